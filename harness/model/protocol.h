@@ -1,0 +1,167 @@
+// What the driver asks of a worker process, and what it answers. A worker does nothing between two requests.
+#pragma once
+
+#include <variant>
+
+#include "model/observation.h"
+
+namespace pipediff {
+
+constexpr int worker_socket = 3;
+
+/// What cost is read from. `software` stands in for `hardware` in tests on machines without a counter.
+PIPEDIFF_ENUM(Counter, none, cpu_time, hardware, software, valgrind)
+
+/// Valgrind's client request that reads the count; valgrind/counter.c answers it.
+constexpr unsigned long valgrind_count_request = ('P' << 24) | ('D' << 16);
+
+/// Makes a copy of the process, which serves the socket sent along. Answer: Forked.
+struct Fork {
+  bool keep_stderr = false;
+  std::optional<uint64_t> layout_seed;  ///< For a timed copy: takes its page faults now, and shuffles its heap.
+  PIPEDIFF_FIELDS(keep_stderr, layout_seed)
+};
+struct Forked {
+  int pid = 0;
+  PIPEDIFF_FIELDS(pid)
+};
+
+/// Waits for a copy that has died or been killed. Answer: Reaped.
+struct Reap {
+  int pid = 0;
+  PIPEDIFF_FIELDS(pid)
+};
+struct Reaped {
+  int wait_status = 0;
+  std::string pass, position, function;  ///< Where it was.
+  double seconds_before_step = 0;        ///< The CPU time that it had used when its last module pass began.
+  std::string messages;                  ///< The end of what it printed.
+  PIPEDIFF_FIELDS(wait_status, pass, position, function, seconds_before_step, messages)
+};
+
+/// Sets LLVM's global options, once in a line of processes. Answer: Configured.
+struct Configure {
+  std::vector<std::string> flags;
+  std::vector<std::string> plugins;
+  PIPEDIFF_FIELDS(flags, plugins)
+};
+struct Configured {
+  std::string version;
+  std::string host_triple;
+  std::string host_cpu;
+  std::vector<std::string> loaded_files;
+  PIPEDIFF_FIELDS(version, host_triple, host_cpu, loaded_files)
+};
+
+struct ModuleInput {
+  std::string name;
+  std::string bytes;    ///< IR text or bitcode.
+  std::string summary;  ///< After a link: the combined index, as bitcode.
+  PIPEDIFF_FIELDS(name, bytes, summary)
+};
+
+/// Parses a module and builds a pipeline for each variant. Answer: Loaded.
+struct Load {
+  ModuleInput input;
+  std::vector<Variant> variants;
+  Phase phase = Phase::optimise;
+  Ignored ignored;
+  bool trace = false;                                        ///< Records each function's history.
+  std::optional<std::pair<uint32_t, uint32_t>> kept_bodies;  ///< A range of the definitions; the rest are emptied.
+  bool print_pipelines = false;
+  PIPEDIFF_FIELDS(input, variants, phase, ignored, trace, kept_bodies, print_pipelines)
+};
+struct BuiltPipeline {
+  PassList passes;
+  std::vector<uint64_t> steps;  ///< One key for each top-level pass. Equal keys mean equal work.
+  std::string text;             ///< As -print-pipeline-passes would give it, which is not always faithful.
+  PIPEDIFF_FIELDS(passes, steps, text)
+};
+struct Loaded {
+  std::string triple;
+  std::vector<std::string> definitions;
+  std::vector<BuiltPipeline> pipelines;
+  PIPEDIFF_FIELDS(triple, definitions, pipelines)
+};
+
+PIPEDIFF_ENUM(CodeFormat, none, listing, assembly, object)
+
+/// What to do after a pipeline's last pass.
+struct Outputs {
+  bool observation = false;
+  bool bitcode = false;
+  bool ir_text = false;
+  CodeFormat code = CodeFormat::none;
+  PIPEDIFF_FIELDS(observation, bitcode, ir_text, code)
+};
+
+/// Runs some top-level passes of a loaded variant. Answer: Paused after each slice, then Finished.
+struct Run {
+  uint32_t variant = 0;
+  uint32_t first_step = 0;
+  uint32_t end_step = 0;
+  std::optional<Outputs> outputs;
+  Counter counter = Counter::none;
+  int64_t slice = 0;  ///< Nanoseconds to work before pausing; 0 never pauses.
+  bool spans = false;
+  bool verify_each = false;
+  PIPEDIFF_FIELDS(variant, first_step, end_step, outputs, counter, slice, spans, verify_each)
+};
+struct Paused {
+  int64_t spent = 0;
+  PIPEDIFF_FIELDS(spent)
+};
+struct Resume {
+  int64_t slice = 0;
+  PIPEDIFF_FIELDS(slice)
+};
+struct Finished {
+  Costs costs;
+  PassList codegen_passes;  ///< Their positions follow those of the pipeline.
+  Observation observation;
+  Artifacts artifacts;
+  PIPEDIFF_FIELDS(costs, codegen_passes, observation, artifacts)
+};
+
+/// The verifier rejected the IR. `pass` is known only where it ran after each pass.
+struct Broken {
+  std::string pass, position, function, message;
+  PIPEDIFF_FIELDS(pass, position, function, message)
+};
+
+/// Asks for the canonical text of functions and globals as they are now. Answer: Listings.
+struct List {
+  std::vector<std::string> names;
+  PIPEDIFF_FIELDS(names)
+};
+
+/// Asks a traced process for the history of every function. Answer: Histories.
+struct Recall {
+  PIPEDIFF_FIELDS()
+};
+
+/// Asks a traced process for an earlier state of a function. Answer: Snapshot.
+struct SnapshotKey {
+  std::string function;
+  uint32_t state = 0;
+  std::optional<uint32_t> clock;  ///< The pass whose remarks are wanted.
+  PIPEDIFF_FIELDS(function, state, clock)
+};
+struct Snapshot {
+  std::string listing;
+  std::vector<std::string> remarks;
+  PIPEDIFF_FIELDS(listing, remarks)
+};
+
+/// The answer to any request that cannot be met.
+struct Refusal {
+  bool input_at_fault = false;  ///< Else the variant is.
+  std::string message;
+  PIPEDIFF_FIELDS(input_at_fault, message)
+};
+
+using Request = std::variant<Fork, Reap, Configure, Load, Run, Resume, List, Recall, SnapshotKey>;
+using Reply =
+    std::variant<Refusal, Forked, Reaped, Configured, Loaded, Paused, Finished, Broken, Listings, Histories, Snapshot>;
+
+}  // namespace pipediff
