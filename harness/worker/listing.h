@@ -1,0 +1,104 @@
+// The canonical form of a function or global. One walk gives both its hash and its text, so the two cannot disagree.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/Support/Allocator.h>
+#include <llvm/Support/StringSaver.h>
+
+#include <array>
+#include <span>
+
+#include "model/observation.h"
+
+namespace pipediff {
+
+constexpr uint64_t mix(uint64_t state, uint64_t value) {
+  const __uint128_t product = static_cast<__uint128_t>(state ^ 0x2d358dccaa6c78a5) * 0x9e3779b97f4a7c15;
+  return (static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64)) + value;
+}
+
+/// Some text that outlives the listing, and the hash of what it stands for.
+struct Piece {
+  std::string_view text;
+  uint64_t hash = 0;
+
+  Piece() = default;
+  constexpr Piece(std::string_view text, uint64_t hash) : text(text), hash(hash) {}
+  consteval Piece(const char* literal) : text(literal) {  // NOLINT(google-explicit-constructor)
+    for (const char letter : text) hash = mix(hash, letter);
+    hash = mix(hash, 0);
+  }
+};
+
+/// The part of a Digest that a piece counts towards.
+enum class Detail { code, flags, attributes, metadata };
+
+class Listing {
+ public:
+  /// Lines are shared between all listings, so that many states of a function take little memory.
+  using Lines = std::vector<uint32_t>;
+
+  explicit Listing(Ignored ignored) : ignored_{false, ignored.flags, ignored.attributes, ignored.metadata} {}
+
+  bool ignores(Detail detail) const { return ignored_[static_cast<size_t>(detail)]; }
+
+  /// Keeps `text` for as long as the listing lives.
+  Piece keep(std::string_view text);
+  Piece keep(std::string_view text, uint64_t hash);
+
+  /// Starts over. With `lines`, the text is recorded there too.
+  void begin(Lines* lines = nullptr);
+
+  void put(Piece piece, Detail detail = Detail::code) {
+    if (ignores(detail)) return;
+    hash(piece.hash, detail);
+    if (lines_ != nullptr) tokens_.push_back({.text = piece.text});
+  }
+  void put_number(int64_t number) { put_token({.kind = Token::number, .value = number}); }
+
+  /// Names the value or block that `line` defines. It is relative, so that a line hashes alike wherever it stands.
+  void put_local(uint32_t line) { put_token({.kind = Token::local, .value = int64_t{line} - line_number_}); }
+
+  /// Counts towards the hash, and prints nothing.
+  void hash(uint64_t value, Detail detail) {
+    uint64_t& state = line_[static_cast<size_t>(detail)];
+    state = detail == Detail::code ? mix(state, value) : mix(mix(state, line_[0]), value);
+  }
+
+  void end_line();
+  uint32_t line_number() const { return line_number_; }
+  Digest digest() const { return {whole_[0], whole_[1], whole_[2], whole_[3]}; }
+
+  /// Locals are printed as %N, after the line that defines them.
+  std::string text(std::span<const uint32_t> lines) const;
+
+ private:
+  struct Token {
+    enum Kind { piece, number, local } kind = piece;
+    std::string_view text;
+    int64_t value = 0;
+  };
+
+  void put_token(const Token& token) {
+    hash(mix(token.value, token.kind), Detail::code);
+    if (lines_ != nullptr) tokens_.push_back(token);
+  }
+  void record_line();
+
+  std::array<bool, 4> ignored_;
+  std::array<uint64_t, 4> line_{}, whole_{};
+  uint32_t line_number_ = 0;
+  Lines* lines_ = nullptr;
+  std::vector<Token> tokens_;
+
+  llvm::BumpPtrAllocator memory_;
+  llvm::StringSaver strings_{memory_};
+  llvm::DenseMap<uint64_t, std::string_view> pieces_;
+  llvm::DenseMap<uint64_t, uint32_t> line_ids_;
+  std::vector<std::string_view> line_texts_;
+};
+
+/// Six hexadecimal digits that stand for something too long to print.
+std::string short_digest(uint64_t hash);
+
+}  // namespace pipediff

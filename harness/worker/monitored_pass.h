@@ -1,0 +1,78 @@
+// A forwarder around a pass. LLVM's own callbacks give only a pass's name; this knows its position.
+#pragma once
+
+#include "worker/monitor.h"
+#include "worker/pass_tree.h"
+
+namespace pipediff {
+
+inline const llvm::Function* function_of(const llvm::Module&) { return nullptr; }
+inline const llvm::Function* function_of(const llvm::LazyCallGraph::SCC& scc) { return &scc.begin()->getFunction(); }
+inline const llvm::Function* function_of(const llvm::Function& function) { return &function; }
+inline const llvm::Function* function_of(const llvm::Loop& loop) { return loop.getHeader()->getParent(); }
+inline const llvm::Function* function_of(const llvm::LoopNest& nest) { return nest.getParent(); }
+
+template <class Unit, class Analyses, class... Extra>
+class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Extra...> {
+ public:
+  using Pass = llvm::detail::PassConcept<Unit, Analyses, Extra...>;
+
+  MonitoredPass(std::unique_ptr<Pass> pass, Monitor& monitor, uint32_t position, bool container)
+      : pass_(std::move(pass)), monitor_(monitor), position_(position), container_(container) {}
+
+  llvm::PreservedAnalyses run(Unit& unit, Analyses& analyses, Extra... extra) override {
+    // A pass may destroy its loop or component, so everything about the unit is read before it runs.
+    const llvm::Function* function = function_of(unit);
+    const auto run_pass = [&] {
+      monitor_.enter(position_, function);
+      llvm::PreservedAnalyses preserved = pass_->run(unit, analyses, extra...);
+      monitor_.leave();
+      return preserved;
+    };
+    constexpr bool on_module = std::is_same_v<Unit, llvm::Module>;
+    if (!monitor_.inspects() || (container_ && !on_module)) return run_pass();
+
+    if constexpr (std::is_same_v<Unit, llvm::LazyCallGraph::SCC>) {
+      const llvm::Module& module = *function->getParent();
+      std::vector<std::string> names;
+      for (const llvm::LazyCallGraph::Node& node : unit) names.push_back(node.getName().str());
+      llvm::PreservedAnalyses preserved = run_pass();
+      std::vector<const llvm::Function*> survivors;
+      for (const std::string& name : names)
+        if (const llvm::Function* survivor = module.getFunction(name)) survivors.push_back(survivor);
+      monitor_.inspect(position_, survivors, true);
+      return preserved;
+    } else {
+      llvm::PreservedAnalyses preserved = run_pass();
+      // Some function passes change the IR and still preserve everything. Loop passes are taken at their word,
+      // since looking at the whole function after each would be quadratic.
+      if constexpr (on_module)
+        monitor_.inspect(position_, unit);
+      else
+        monitor_.inspect(position_, function, std::is_same_v<Unit, llvm::Function> || !preserved.areAllPreserved());
+      return preserved;
+    }
+  }
+
+  void printPipeline(llvm::raw_ostream& out, llvm::function_ref<llvm::StringRef(llvm::StringRef)> names) override {
+    pass_->printPipeline(out, names);
+  }
+  llvm::StringRef name() const override { return pass_->name(); }
+  bool isRequired() const override { return pass_->isRequired(); }
+
+ private:
+  std::unique_ptr<Pass> pass_;
+  Monitor& monitor_;
+  uint32_t position_;
+  bool container_;
+};
+
+inline AnyPass monitored(AnyPass pass, Monitor& monitor, uint32_t position, bool container) {
+  return std::visit(
+      [&]<class... Arguments>(std::unique_ptr<llvm::detail::PassConcept<Arguments...>>& owned) -> AnyPass {
+        return std::make_unique<MonitoredPass<Arguments...>>(std::move(owned), monitor, position, container);
+      },
+      pass);
+}
+
+}  // namespace pipediff

@@ -1,0 +1,46 @@
+// One variant's pipeline: built by LLVM, edited, and wrapped so that each pass reports its position.
+#pragma once
+
+#include <llvm/IR/PassManager.h>
+
+#include "model/protocol.h"
+#include "worker/pass_tree.h"
+
+namespace llvm {
+class ModuleSummaryIndex;
+class TargetMachine;
+}  // namespace llvm
+
+namespace pipediff {
+
+class Monitor;
+
+/// What the pipelines of one module share.
+struct PipelineContext {
+  llvm::TargetMachine* target = nullptr;
+  llvm::PassInstrumentationCallbacks* callbacks = nullptr;
+  Monitor* monitor = nullptr;
+  Phase phase = Phase::optimise;
+  llvm::ModuleSummaryIndex* summary = nullptr;
+  bool print = false;
+};
+
+class Pipeline {
+ public:
+  Pipeline(const Variant& variant, const PipelineContext& context);
+  Pipeline(Pipeline&&) noexcept;
+  ~Pipeline();
+
+  const BuiltPipeline& description() const { return description_; }
+  llvm::PassBuilder& builder() { return *builder_; }
+
+  /// Each step can be taken once in a process.
+  llvm::ModulePassManager take_steps(uint32_t first, uint32_t end);
+
+ private:
+  std::unique_ptr<llvm::PassBuilder> builder_;
+  BuiltPipeline description_;
+  std::vector<AnyPass> steps_;
+};
+
+}  // namespace pipediff

@@ -1,0 +1,120 @@
+#include "worker/tracer.h"
+
+#include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/DiagnosticInfo.h>
+
+#include "worker/canonical_mir.h"
+
+namespace pipediff {
+namespace {
+
+// It enables no pass's remarks by name, because that would make passes do extra analysis.
+class RemarkCollector : public llvm::DiagnosticHandler {
+ public:
+  explicit RemarkCollector(Tracer& tracer) : tracer_(tracer) {}
+
+  bool isAnyRemarkEnabled() const override { return true; }
+
+  bool handleDiagnostics(const llvm::DiagnosticInfo& diagnostic) override {
+    const auto* remark = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&diagnostic);
+    if (remark == nullptr) return false;
+    const char* kind = remark->isPassed() ? "passed: " : remark->isMissed() ? "missed: " : "analysis: ";
+    tracer_.add_remark(remark->getFunction().getName(), kind + remark->getMsg());
+    return true;
+  }
+
+ private:
+  Tracer& tracer_;
+};
+
+}  // namespace
+
+Tracer::Tracer(const llvm::Module& module, Ignored ignored) : module_(module), canonical_(ignored) {
+  module.getContext().setDiagnosticHandler(std::make_unique<RemarkCollector>(*this));
+  for (const llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    Trace& trace = trace_of(function);
+    update(trace, function, nullptr);
+    trace.history.states.erase(trace.history.states.begin());
+    trace.listings.erase(trace.listings.begin());
+  }
+}
+
+Tracer::Trace& Tracer::trace_of(const llvm::Function& function) {
+  canonical_.operands().forget_mutable();
+  return function.hasName() ? traces_[function.getName()] : traces_[canonical_.operands().name(function)];
+}
+
+bool Tracer::update(Trace& trace, const llvm::Function& function, const llvm::MachineFunction* machine) {
+  if (machine != nullptr && machine->empty()) machine = nullptr;
+  if (trace.lowered && machine == nullptr) return false;
+  trace.lowered = machine != nullptr;
+  const auto list = [&](Listing::Lines* lines) {
+    return machine != nullptr ? list_machine_function(canonical_, *machine, lines) : canonical_.list(function, lines);
+  };
+  FunctionState state{.digest = list(nullptr), .signature = trace.history.states.back().signature};
+  if (state.digest == trace.history.states.back().digest) return false;
+
+  Listing::Lines& lines = trace.listings.emplace_back();
+  lines.reserve(canonical_.listing().line_number());
+  list(&lines);
+  if (machine == nullptr) {
+    state.signature = canonical_.signature();
+    for (const llvm::Function* callee : canonical_.references())
+      if (!callee->isDeclaration()) state.references.push_back(canonical_.operands().name(*callee));
+  }
+  trace.history.states.push_back(std::move(state));
+  return true;
+}
+
+void Tracer::add_event(Trace& trace, uint32_t position) const {
+  trace.history.events.push_back({position, clock_, static_cast<uint32_t>(trace.history.states.size() - 1)});
+}
+
+void Tracer::record(uint32_t position, const llvm::Function& function, const llvm::MachineFunction* machine,
+                    bool may_have_changed) {
+  if (function.isDeclaration()) return;
+  Trace& trace = trace_of(function);
+  if (may_have_changed) update(trace, function, machine);
+  add_event(trace, position);
+}
+
+void Tracer::record_module(uint32_t position,
+                           llvm::function_ref<const llvm::MachineFunction*(const llvm::Function&)> machine_code) {
+  tick();
+  for (const llvm::Function& function : module_) {
+    if (function.isDeclaration()) continue;
+    Trace& trace = trace_of(function);
+    trace.seen_at = clock_;
+    if (update(trace, function, machine_code(function))) add_event(trace, position);
+  }
+  for (auto& [name, trace] : traces_) {
+    if (trace.seen_at == clock_ || trace.history.states.back().digest == Digest()) continue;
+    trace.history.states.emplace_back();
+    trace.listings.emplace_back();
+    add_event(trace, position);
+  }
+}
+
+void Tracer::add_remark(llvm::StringRef function, std::string remark) {
+  // The pass that is running gets the next tick.
+  traces_[function].remarks.emplace(clock_ + 1, std::move(remark));
+}
+
+Histories Tracer::histories() const {
+  Histories histories;
+  for (const auto& [name, trace] : traces_) histories.emplace(name, trace.history);
+  return histories;
+}
+
+Snapshot Tracer::snapshot(const SnapshotKey& key) {
+  const Trace& trace = traces_[key.function];
+  Snapshot snapshot{canonical_.listing().text(trace.listings.at(key.state))};
+  if (key.clock)
+    for (const auto& [clock, remark] : llvm::make_range(trace.remarks.equal_range(*key.clock)))
+      snapshot.remarks.push_back(remark);
+  return snapshot;
+}
+
+}  // namespace pipediff
