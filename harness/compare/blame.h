@@ -1,0 +1,20 @@
+// Names the pass behind each difference, following it back to the function where it began.
+#pragma once
+
+#include <functional>
+
+#include "model/protocol.h"
+#include "model/report.h"
+
+namespace pipediff {
+
+struct TracedSide {
+  PassList passes;
+  Histories histories;
+  std::function<Snapshot(const SnapshotKey&)> snapshot;
+};
+
+/// Fills in `first_pass` and `blame` for each function whose inputs agreed.
+void assign_blame(std::vector<FunctionResult>& functions, const TracedSide& baseline, const TracedSide& candidate);
+
+}  // namespace pipediff
