@@ -1,0 +1,45 @@
+// What a command is, and how it declares its arguments. CLI11 is slow to compile, so only main.cpp sees it.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace pipediff {
+
+struct Argument {
+  std::string names;       ///< "-b,--baseline", or "INPUT" for a positional one.
+  std::string value_name;  ///< Empty for a switch or a positional argument.
+  std::string help;
+  std::function<void(const std::string&)> take;  ///< Called for each value; a switch gives "true".
+  bool required = false;
+  bool repeats = false;
+};
+
+inline auto store_in(std::string& target) {
+  return [&target](const std::string& value) { target = value; };
+}
+
+inline auto append_to(std::vector<std::string>& target) {
+  return [&target](const std::string& value) { target.push_back(value); };
+}
+
+class Subcommand {
+ public:
+  virtual ~Subcommand() = default;
+  virtual std::vector<Argument> arguments() = 0;
+
+  /// Returns the exit status.
+  virtual int run() = 0;
+};
+
+Subcommand& ab_command();
+Subcommand& run_suite_command();
+Subcommand& show_command();
+Subcommand& emit_command();
+Subcommand& pipeline_command();
+Subcommand& diff_command();
+Subcommand& reduce_command();
+Subcommand& doctor_command();
+
+}  // namespace pipediff

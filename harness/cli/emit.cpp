@@ -1,0 +1,65 @@
+#include "cli/console.h"
+#include "cli/run_options.h"
+#include "report/text.h"
+#include "run/module_job.h"
+#include "run/workspace.h"
+
+namespace pipediff {
+namespace {
+
+class Emit : public Subcommand {
+ public:
+  std::vector<Argument> arguments() override {
+    std::vector<Argument> arguments{
+        {"VARIANT", "", "A pipeline and its modifiers", store_in(variant_), true},
+        {"INPUT", "", "A .ll, .bc, C or C++ file, or a corpus with --module", store_in(input_), true},
+        {"-o,--output", "FILE", "Instead of standard output; with --codegen, a .o file gets an object",
+         store_in(output_)}};
+    settings_.declare(arguments, {"codegen", "module", "timeout", "memory", "no-cache"});
+    return arguments;
+  }
+
+  int run() override {
+    const Variant variant = parse_variant(variant_);
+    const RunSettings settings = settings_.settings().run;
+    const CorpusEntry entry = single_entry({input_}, settings.only_modules);
+    if (output_ != "-") check_writable(output_);
+
+    const Workspace workspace({variant}, settings);
+    Lane lane;
+    const CodeFormat code = !settings.codegen         ? CodeFormat::none
+                            : output_.ends_with(".o") ? CodeFormat::object
+                                                      : CodeFormat::assembly;
+    const RaceSettings race{
+        .outputs = {.ir_text = !settings.codegen, .code = code}, .limits = limits_of(settings), .keep_stderr = true};
+    const SideResult result = Subject(lane, entry, workspace.front_end()).run({&variant}, race)[0].result;
+    if (const auto& failure = result.failure) {
+      if (failure->status == Status::unreadable)
+        throw Error("cannot read '{}': {}", entry.name, failure->details.message);
+      fmt::print(stderr, "pipediff: {}\n",
+                 printable(fmt::format("{}: {}{}: {}", entry.name, name_of(failure->status),
+                                       place_text(failure->details), failure->details.message),
+                           true));
+      return 1;
+    }
+    const std::string& text = settings.codegen ? result.artifacts.machine_code : result.artifacts.ir_text;
+    if (output_ == "-")
+      print(text);
+    else
+      write_file(output_, text);
+    return 0;
+  }
+
+ private:
+  std::string variant_, input_, output_ = "-";
+  SettingOptions settings_;
+};
+
+}  // namespace
+
+Subcommand& emit_command() {
+  static Emit command;
+  return command;
+}
+
+}  // namespace pipediff

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <array>
+
+#include "cli/command.h"
+#include "model/error.h"
+#include "report/text.h"
+#include "store/interrupt.h"
+
+namespace pipediff {
+namespace {
+
+struct Entry {
+  const char* name;
+  const char* help;
+  Subcommand& (*command)();
+};
+
+constexpr auto commands = std::to_array<Entry>({
+    {"ab", "Compare one or more candidates with a baseline", ab_command},
+    {"run", "Run a suite of comparisons", run_suite_command},
+    {"show", "Print the diff of a function", show_command},
+    {"emit", "Print one variant's output, as opt -S would", emit_command},
+    {"pipeline", "List a variant's passes, or two variants' side by side", pipeline_command},
+    {"diff", "Print the canonical diff of two IR files", diff_command},
+    {"reduce", "Shrink a difference or a failure to a small module and a lit test", reduce_command},
+    {"doctor", "Say which LLVMs and counters there are, and measure this machine's noise", doctor_command},
+});
+
+void declare(CLI::App& parser, const Argument& argument) {
+  const bool positional = !argument.names.starts_with('-');
+  const auto take_all = [take = argument.take](const std::vector<std::string>& values) {
+    std::ranges::for_each(values, take);
+  };
+  if (!positional && argument.value_name.empty()) {
+    parser.add_flag_function(
+        argument.names, [take = argument.take](int64_t count) { take(count > 0 ? "true" : "false"); }, argument.help);
+    return;
+  }
+  CLI::Option* option =
+      argument.repeats ? parser.add_option_function<std::vector<std::string>>(argument.names, take_all, argument.help)
+                       : parser.add_option_function<std::string>(argument.names, argument.take, argument.help);
+  option->type_name(argument.value_name)->required(argument.required);
+  if (!positional) option->allow_extra_args(false);
+}
+
+/// Says which known name the first unknown word is nearest to.
+[[noreturn]] void refuse_extras(const CLI::App& parser) {
+  const CLI::App& scope = parser.get_subcommands().empty() ? parser : *parser.get_subcommands().front();
+  const std::string word = parser.remaining(true).front();
+  std::vector<std::string> names;
+  if (&scope == &parser && !word.starts_with('-')) {
+    for (const Entry& entry : commands) names.emplace_back(entry.name);
+    throw Error("{}", unknown_name("command", word, names));
+  }
+  if (!word.starts_with('-')) throw Error("'{}' is one argument too many; put a variant with spaces in quotes", word);
+  for (const CLI::Option* option : scope.get_options())
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  throw Error("{} LLVM's own flags go inside a variant", unknown_name("option", word.substr(0, word.find('=')), names));
+}
+
+int run(int argc, char** argv) {
+  CLI::App parser("Differential testing of LLVM pipelines: what changed, which pass did it, what it costs.",
+                  "pipediff");
+  parser.set_version_flag("--version", "pipediff " PIPEDIFF_VERSION);
+  parser.require_subcommand(0, 1)->allow_extras();
+  for (const Entry& entry : commands) {
+    CLI::App& subparser = *parser.add_subcommand(entry.name, entry.help);
+    for (const Argument& argument : entry.command().arguments()) declare(subparser, argument);
+  }
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return parser.exit(request);
+  } catch (const CLI::ParseError& error) {
+    if (parser.remaining(true).empty()) throw Error("{}; --help says how to call it", error.what());
+  }
+  if (!parser.remaining(true).empty()) refuse_extras(parser);
+  for (const Entry& entry : commands)
+    if (parser.got_subcommand(entry.name)) return entry.command().run();
+  fmt::print(stderr, "{}", parser.help());
+  return 2;
+}
+
+}  // namespace
+}  // namespace pipediff
+
+int main(int argc, char** argv) try {
+  pipediff::handle_interrupts();
+  return pipediff::run(argc, argv);
+} catch (const std::exception& error) {
+  const auto unless_interrupted = pipediff::defer_interrupts();
+  std::fprintf(stderr, "pipediff: %s\n", pipediff::printable(error.what(), true).c_str());
+  return 2;
+}

@@ -1,0 +1,84 @@
+#include "cli/run_options.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/console.h"
+#include "compare/verdict.h"
+#include "report/formats.h"
+#include "report/perfetto.h"
+#include "report/terminal.h"
+#include "store/files.h"
+
+namespace pipediff {
+
+void SettingOptions::declare(std::vector<Argument>& arguments, const std::vector<std::string_view>& names) {
+  for (const Setting& setting : all_settings()) {
+    if (!names.empty() && std::ranges::count(names, setting.name) == 0) continue;
+    arguments.push_back(
+        {.names = fmt::format("{}--{}", setting.name == "jobs" ? "-j," : "", setting.name),
+         .value_name = std::string(setting.value_name),
+         .help = std::string(setting.help),
+         .take = [this, name = setting.name](const std::string& value) { given_.emplace_back(name, value); },
+         .repeats = setting.name == "budget" || setting.name == "module" || setting.name == "ignore"});
+  }
+}
+
+void SettingOptions::apply_to(Settings& settings) const {
+  for (const auto& [name, value] : given_) apply_setting(settings, name, value);
+}
+
+Settings SettingOptions::settings() const {
+  Settings settings;
+  apply_to(settings);
+  return settings;
+}
+
+void VariantOptions::declare(std::vector<Argument>& arguments, bool candidate_required) {
+  arguments.push_back({"-b,--baseline", "VARIANT", "A pipeline and its modifiers (O2)", store_in(baseline_)});
+  arguments.push_back({"-c,--candidate", "VARIANT", "Likewise; with a leading + it extends the baseline",
+                       append_to(candidates_), candidate_required, true});
+}
+
+std::vector<ComparisonPlan> VariantOptions::plans(const std::vector<std::string>& inputs,
+                                                  const Settings& settings) const {
+  const Variant baseline = parse_variant(baseline_);
+  std::vector<ComparisonPlan> plans;
+  plans.reserve(candidates_.size());
+  for (const std::string& candidate : candidates_)
+    plans.push_back({candidate, inputs, {baseline, parse_variant(candidate, &baseline)}, settings});
+  return plans;
+}
+
+void OutputOptions::declare(std::vector<Argument>& arguments) {
+  for (const ReportFormat& format : report_formats)
+    arguments.push_back(
+        {fmt::format("--{}", format.option), "FILE", std::string(format.help), store_in(files_[format.option])});
+  arguments.push_back({"--trace", "FILE", "Also write a trace of both sides, for Perfetto", store_in(trace_)});
+}
+
+int OutputOptions::run_and_report(std::vector<ComparisonPlan> plans) const {
+  for (ComparisonPlan& plan : plans) {
+    plan.settings.run.spans = !trace_.empty();
+    check_settings(plan.settings);
+  }
+  for (const auto& [option, file] : files_)
+    if (!file.empty()) check_writable(file);
+  if (!trace_.empty()) check_writable(trace_);
+
+  const RunResult result = run_with_progress(plans);
+  for (const ReportFormat& format : report_formats)
+    if (const std::string& file = files_.at(format.option); !file.empty())
+      write_file(file, format.text_of(result.report));
+  if (!trace_.empty()) write_file(trace_, perfetto_trace(result.timelines));
+  print(terminal_report(result.report, output_screen()));
+  return exit_status(result.report);
+}
+
+RunResult run_with_progress(const std::vector<ComparisonPlan>& plans) {
+  ProgressBar bar;
+  return run_comparisons(plans, [&](std::string_view stage, double done) { bar.show(stage, done); });
+}
+
+}  // namespace pipediff

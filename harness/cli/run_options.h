@@ -1,0 +1,48 @@
+// The options that the commands which run comparisons have in common.
+#pragma once
+
+#include "cli/command.h"
+#include "run/comparisons.h"
+
+namespace pipediff {
+
+/// Entries of the settings table, as options.
+class SettingOptions {
+ public:
+  /// With no names, all of them.
+  void declare(std::vector<Argument>& arguments, const std::vector<std::string_view>& names = {});
+  void apply_to(Settings& settings) const;
+  Settings settings() const;
+
+ private:
+  std::vector<std::pair<std::string_view, std::string>> given_;
+};
+
+/// -b and -c.
+class VariantOptions {
+ public:
+  void declare(std::vector<Argument>& arguments, bool candidate_required);
+  bool has_candidate() const { return !candidates_.empty(); }
+  std::vector<ComparisonPlan> plans(const std::vector<std::string>& inputs, const Settings& settings) const;
+
+ private:
+  std::string baseline_ = "O2";
+  std::vector<std::string> candidates_;
+};
+
+/// The files that a run writes.
+class OutputOptions {
+ public:
+  void declare(std::vector<Argument>& arguments);
+
+  /// Runs the plans, writes the files and prints the report. Returns the exit status.
+  int run_and_report(std::vector<ComparisonPlan> plans) const;
+
+ private:
+  std::map<std::string_view, std::string> files_;
+  std::string trace_;
+};
+
+RunResult run_with_progress(const std::vector<ComparisonPlan>& plans);
+
+}  // namespace pipediff

@@ -1,0 +1,108 @@
+#include "run/front_end.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include "model/error.h"
+
+namespace pipediff {
+namespace {
+
+// A run's own limits are for the passes under test.
+constexpr Limits front_end_limits{1800, int64_t{16} << 30};
+
+/// The files that a compilation read, one on each line, from what `-header-include-file` wrote.
+std::string dependency_list(const fs::path& source, const fs::path& headers_file) {
+  std::set<std::string> files{source};
+  const std::string headers = fs::exists(headers_file) ? read_file(headers_file) : "";
+  for (const auto line : std::views::split(headers, '\n')) files.emplace(line.begin(), line.end());
+  std::string list;
+  for (const std::string& file : files) list.append(file).append(file.empty() ? "" : "\n");
+  return list;
+}
+
+std::string first_error(const Completed& clang) {
+  const size_t error = clang.errors.find("error: ");
+  if (error == std::string::npos) return clang.ending();
+  const size_t start = clang.errors.rfind('\n', error) + 1;
+  return clang.errors.substr(start, clang.errors.find('\n', error) - start);
+}
+
+}  // namespace
+
+std::vector<std::string> front_end_flags(const Variant& variant) {
+  std::vector<std::string> flags{"-" + optimisation_level(variant)};
+  if (variant.lto != Lto::none) flags.push_back("-flto=" + name_of(variant.lto));
+  for (const std::string& flag : variant.flags)
+    if (flag.starts_with("-mtriple=")) flags.push_back("--target=" + flag.substr(flag.find('=') + 1));
+  // Only the request matters here: it adds line tables and an attribute, and no pass reads the profile yet.
+  if (variant.pgo == Pgo::sample_use) flags.emplace_back("-fprofile-sample-use=/dev/null");
+  return flags;
+}
+
+FrontEnd::FrontEnd(const std::vector<Variant>& variants, const Cache& cache)
+    : toolchain_(&oldest_toolchain(variants)), cache_(cache) {}
+
+std::vector<std::string> FrontEnd::recipe(const SourceFile& file, const Variant& variant) {
+  return file.language.empty() ? std::vector<std::string>() : front_end_flags(variant);
+}
+
+ModuleInput FrontEnd::read(const SourceFile& file, const Variant& variant) const {
+  if (!file.package.empty() && !fs::exists(file.path))
+    throw Error("'{}' is missing; install the package {}", file.path.string(), file.package);
+  if (file.language.empty()) return read_ir_file(file.path);
+  return {file.path, compile(file, variant)};
+}
+
+// One entry lists the files that the command read last time. The other is keyed on their contents as well.
+std::string FrontEnd::compile(const SourceFile& file, const Variant& variant) const {
+  const fs::path clang = toolchain_->tool("clang");
+  const fs::path folder = fs::absolute(file.folder / ".").lexically_normal();
+  const fs::path source = file.path.is_absolute() || file.folder.empty()
+                              ? file.path
+                              : fs::absolute(file.path).lexically_normal().lexically_relative(folder);
+  Command command{{clang}, folder};
+  std::vector<std::string>& arguments = command.arguments;
+  std::ranges::copy(file.flags, std::back_inserter(arguments));
+  std::ranges::copy(front_end_flags(variant), std::back_inserter(arguments));
+  arguments.insert(arguments.end(),
+                   {"-w", "-fno-crash-diagnostics", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", "-o", "-",
+                    "-x", file.language, source.string().starts_with('-') ? "./" / source : source});
+
+  CacheKey command_key("front end");
+  command_key.add(file_stamp(clang)).add(folder.string());
+  for (const std::string& argument : arguments)
+    command_key.add(argument).add(argument.starts_with('@') ? cache_.file_digest(folder / argument.substr(1)) : "");
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    command_key.add(std::getenv(name) != nullptr ? std::getenv(name) : "");
+  const auto content_key = [&](const std::string& dependencies) {
+    CacheKey key = command_key;
+    for (const auto line : std::views::split(dependencies, '\n'))
+      if (!line.empty()) key.add(cache_.file_digest(folder / fs::path(line.begin(), line.end())));
+    return key;
+  };
+  if (const auto dependencies = cache_.get(command_key))
+    if (auto bitcode = cache_.get(content_key(*dependencies))) return std::move(*bitcode);
+
+  const ScratchFolder scratch;
+  const fs::path headers = scratch.path() / "headers";
+  arguments.insert(arguments.end(),
+                   {"-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file", "-Xclang", headers});
+  Completed compiled = run_command(command, front_end_limits);
+  if (!compiled.succeeded())
+    throw Error("clang cannot compile it: {}; a corpus manifest can give it flags", first_error(compiled));
+  const std::string dependencies = dependency_list(source, headers);
+  cache_.put(command_key, dependencies);
+  cache_.put(content_key(dependencies), compiled.output);
+  return std::move(compiled.output);
+}
+
+ModuleInput read_ir_file(const fs::path& path) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  ModuleInput input{path, read_file(path)};
+  if (input.bytes.starts_with(byte_order_mark)) input.bytes.erase(0, byte_order_mark.size());
+  return input;
+}
+
+}  // namespace pipediff

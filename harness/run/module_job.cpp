@@ -1,0 +1,253 @@
+#include "run/module_job.h"
+
+#include <algorithm>
+
+#include "compare/outputs.h"
+#include "run/differences.h"
+#include "run/inspect.h"
+
+namespace pipediff {
+namespace {
+
+constexpr double tracing_slowdown = 5;
+
+RaceSettings race_settings(const Experiment& experiment) {
+  const RunSettings& settings = experiment.settings;
+  return {.outputs = {.code = settings.codegen ? CodeFormat::listing : CodeFormat::none},
+          .ignored = settings.ignored,
+          .limits = limits_of(settings)};
+}
+
+std::vector<Span> spans_of(const SideResult& side) {
+  Costs whole = side.once;
+  append_costs(whole, side.rounds.at(0));
+  return whole.spans;
+}
+
+class ModuleJob {
+ public:
+  ModuleJob(Lane& lane, Subject& subject, const Experiment& experiment, ResultCache& cache)
+      : lane_(lane),
+        subject_(subject),
+        experiment_(experiment),
+        settings_(experiment.settings),
+        cache_(cache),
+        sides_(experiment.variants.size()) {
+    for (size_t i = 0; i < sides_.size(); ++i) {
+      sides_[i].variant = &experiment.variants[i];
+      sides_[i].toolchain = &find_toolchain(experiment.variants[i].llvm);
+      sides_[i].key = cache.side_key(lane, experiment.variants[i], subject.input_digest(experiment.variants[i]));
+    }
+  }
+
+  std::vector<MatchResult> run(const std::string& name, int rounds) {
+    observe(rounds);
+    std::vector<MatchResult> results;
+    for (const Experiment::Match& match : experiment_.matches) {
+      const Sides sides{&sides_[match.variants.baseline], &sides_[match.variants.candidate]};
+      const SideResult& baseline = sides.baseline->result;
+      const SideResult& candidate = sides.candidate->result;
+      MatchResult& result = results.emplace_back(compare(sides, match.expect_same));
+      result.module.input_digest = subject_.input_digest(*sides.baseline->variant);
+      if (baseline.failure || candidate.failure) continue;
+      result.passes = {baseline.passes, candidate.passes};
+      if (experiment_.counter != Counter::none)
+        result.costs = CostTable::of_module(name, baseline, candidate, experiment_.counter);
+      if (settings_.spans) result.spans = {spans_of(baseline), spans_of(candidate)};
+    }
+    return results;
+  }
+
+ private:
+  struct Contender {
+    const Variant* variant = nullptr;
+    const Toolchain* toolchain = nullptr;
+    std::string key;
+    SideResult result;
+    bool has_artifacts = false;
+    std::optional<TracedSide> trace;
+    std::optional<SideResult> repetition;  ///< By a fresh process.
+  };
+  using Sides = Pair<Contender*>;
+
+  /// Runs those sides, and hands each outcome to `take`.
+  template <class Take>
+  void run_sides(const std::vector<Contender*>& sides, RaceSettings settings, Take take) {
+    if (sides.empty()) return;
+    settings.outputs.observation = true;
+    if (settings.trace) settings.limits = {settings.limits.seconds * tracing_slowdown, settings.limits.bytes * 2};
+    std::vector<const Variant*> variants;
+    std::ranges::transform(sides, std::back_inserter(variants), &Contender::variant);
+    std::vector<Outcome> outcomes = subject_.run(variants, settings);
+    for (size_t i = 0; i < sides.size(); ++i) take(*sides[i], outcomes[i]);
+  }
+
+  template <class Predicate>
+  static std::vector<Contender*> those_that(Sides sides, Predicate predicate) {
+    std::vector<Contender*> chosen;
+    for (Contender* side : {sides.baseline, sides.candidate})
+      if (predicate(*side) && std::ranges::count(chosen, side) == 0) chosen.push_back(side);
+    return chosen;
+  }
+
+  void observe(int rounds) {
+    std::vector<Contender*> missing;
+    for (Contender& side : sides_) {
+      if (auto cached = cache_.side(side.key))
+        side.result = std::move(*cached);
+      else
+        missing.push_back(&side);
+    }
+    RaceSettings settings = race_settings(experiment_);
+    const bool two_llvms =
+        std::ranges::any_of(sides_, [&](const Contender& side) { return side.toolchain != sides_[0].toolchain; });
+    settings.outputs.bitcode = settings_.cache || settings_.diffs || two_llvms;
+    settings.counter = experiment_.counter;
+    settings.rounds = rounds;
+    settings.spans = settings_.spans;
+    // Tracing would spoil a measurement. Without one, it is cheaper to trace now than to run again.
+    settings.trace = settings_.blame && experiment_.counter == Counter::none;
+    run_sides(missing, settings, [&](Contender& side, Outcome& outcome) {
+      side.result = std::move(outcome.result);
+      side.trace = std::move(outcome.trace);
+      side.has_artifacts = settings.outputs.bitcode;
+      cache_.store_side(side.key, side.result);
+    });
+  }
+
+  void fetch_artifacts(Sides sides) {
+    const auto lacks_artifacts = [&](Contender& side) {
+      if (side.has_artifacts) return false;
+      std::optional<Artifacts> cached = cache_.artifacts(side.key);
+      if (cached) side.result.artifacts = std::move(*cached);
+      side.has_artifacts = true;
+      return !cached;
+    };
+    RaceSettings settings = race_settings(experiment_);
+    settings.outputs.bitcode = true;
+    run_sides(those_that(sides, lacks_artifacts), settings,
+              [](Contender& side, Outcome& outcome) { side.result.artifacts = std::move(outcome.result.artifacts); });
+  }
+
+  /// Only the newer LLVM can read both outputs, and it brings the older one's spelling up to date.
+  static const Contender& newer(Sides sides) {
+    return *(sides.baseline->toolchain->major > sides.candidate->toolchain->major ? sides.baseline : sides.candidate);
+  }
+
+  Inspection inspect(Sides sides, const Contender& side) {
+    return {lane_,
+            newer(sides).variant->llvm,
+            {"the output of " + side.variant->text, side.result.artifacts.bitcode},
+            settings_.ignored};
+  }
+
+  ModuleResult compare_outputs(Sides sides) {
+    if (sides.baseline->toolchain == sides.candidate->toolchain || sides.baseline->result.failure ||
+        sides.candidate->result.failure)
+      return compare_sides(sides.baseline->result, sides.candidate->result);
+    fetch_artifacts(sides);
+    const auto reread = [&](const Contender& side) {
+      SideResult result = side.result;
+      result.observation.ir = inspect(sides, side).observation();
+      return result;
+    };
+    return compare_sides(reread(*sides.baseline), reread(*sides.candidate));
+  }
+
+  ModuleResult compare(Sides sides, bool expect_same) {
+    ModuleResult module = compare_outputs(sides);
+    const bool confirms = settings_.blame || expect_same;
+    if (module.status != Status::differs || !(confirms || settings_.diffs)) return module;
+    const Pair<std::string> keys{sides.baseline->key, sides.candidate->key};
+    if (std::optional<ModuleResult> cached = cache_.pair(keys, confirms)) {
+      cached->peak_memory_bytes = module.peak_memory_bytes;
+      return std::move(*cached);
+    }
+    if (confirms) repeat(sides);
+    if (auto failure = confirms ? nondeterminism(sides) : std::nullopt)
+      return {.status = Status::nondeterministic, .failure = std::move(failure)};
+    if (settings_.blame) blame(sides, module);
+    if (settings_.diffs) add_final_diffs(sides, module);
+    cache_.store_pair(keys, confirms, module);
+    return module;
+  }
+
+  /// Runs each side again in a fresh process, traced if blame still needs that.
+  void repeat(Sides sides) {
+    RaceSettings settings = race_settings(experiment_);
+    settings.fresh = true;
+    const std::vector<Contender*> pending = those_that(sides, [](const Contender& side) { return !side.repetition; });
+    settings.trace =
+        settings_.blame && std::ranges::any_of(pending, [](const Contender* side) { return !side->trace; });
+    run_sides(pending, settings, [](Contender& side, Outcome& outcome) {
+      side.repetition = std::move(outcome.result);
+      if (!side.trace) side.trace = std::move(outcome.trace);
+    });
+  }
+
+  std::optional<Failure> nondeterminism(Sides sides) {
+    std::optional<Failure> failure;
+    for (const auto& [side, which] :
+         {std::pair(sides.baseline, Side::baseline), std::pair(sides.candidate, Side::candidate)}) {
+      const ModuleResult again = compare_sides(side->result, side->repetition.value());
+      if (again.status == Status::same) continue;
+      cache_.forget_side(side->key);
+      failure = Failure{
+          .side = failure ? Side::both : which,
+          .message = again.failure ? fmt::format("a second run in a fresh process ended in {}", name_of(again.status))
+                                   : "a second run in a fresh process gave other code"};
+      if (!again.functions.empty()) failure->function = again.functions.front().name;
+    }
+    return failure;
+  }
+
+  static void blame(Sides sides, ModuleResult& module) {
+    assign_blame(module.functions, sides.baseline->trace.value(), sides.candidate->trace.value());
+  }
+
+  void add_final_diffs(Sides sides, ModuleResult& module) {
+    fetch_artifacts(sides);
+    Inspection baseline = inspect(sides, *sides.baseline);
+    Inspection candidate = inspect(sides, *sides.candidate);
+    add_ir_diffs(module, baseline, candidate);
+    add_assembly_diffs(module, sides.baseline->result.artifacts.assembly, sides.candidate->result.artifacts.assembly);
+  }
+
+  Lane& lane_;
+  Subject& subject_;
+  const Experiment& experiment_;
+  const RunSettings& settings_;
+  ResultCache& cache_;
+  std::vector<Contender> sides_;
+};
+
+}  // namespace
+
+Limits limits_of(const RunSettings& settings) { return {settings.timeout_seconds, settings.memory_mib << 20}; }
+
+std::vector<MatchResult> compare_entry(Lane& lane, Subject& subject, const std::string& name,
+                                       const Experiment& experiment, ResultCache& cache, int rounds) {
+  return ModuleJob(lane, subject, experiment, cache).run(name, rounds);
+}
+
+std::vector<std::optional<CostTable>> time_entry(Subject& subject, const std::string& name,
+                                                 const Experiment& experiment, int rounds) {
+  std::vector<const Variant*> variants;
+  variants.reserve(experiment.variants.size());
+  for (const Variant& variant : experiment.variants) variants.push_back(&variant);
+  RaceSettings settings = race_settings(experiment);
+  settings.counter = experiment.counter;
+  settings.rounds = rounds;
+  const std::vector<Outcome> outcomes = subject.run(variants, settings);
+  std::vector<std::optional<CostTable>> tables;
+  for (const Experiment::Match& match : experiment.matches) {
+    const SideResult& baseline = outcomes[match.variants.baseline].result;
+    const SideResult& candidate = outcomes[match.variants.candidate].result;
+    tables.emplace_back();
+    if (!baseline.failure && !candidate.failure)
+      tables.back() = CostTable::of_module(name, baseline, candidate, experiment.counter);
+  }
+  return tables;
+}
+
+}  // namespace pipediff

@@ -1,0 +1,251 @@
+#include "run/race.h"
+
+#include <algorithm>
+#include <list>
+#include <random>
+
+#include "run/counters.h"
+#include "run/trie.h"
+#include "run/watch.h"
+
+namespace pipediff {
+namespace {
+
+// Shorter turns follow the machine's drift more closely, and lose more to cold caches.
+constexpr int64_t shortest_slice = 2'000'000;
+constexpr int64_t longest_slice = 6'000'000;
+
+/// Entrants that can share a process.
+struct Group {
+  std::vector<size_t> entrants;
+  Watched loaded;
+  Segment trie;
+};
+
+/// A process working through one segment.
+struct Runner : Watched {
+  Group* group = nullptr;
+  const Segment* segment = nullptr;
+  Costs costs_before;  ///< Of this round's earlier segments.
+  int64_t spent = 0;
+  bool started = false;
+  bool running = false;
+};
+
+class Race {
+ public:
+  Race(Lane& lane, const std::vector<Entrant>& entrants, const RaceSettings& settings)
+      : lane_(lane), entrants_(entrants), settings_(settings), limits_(settings.limits), finishers_(entrants.size()) {
+    limits_.seconds *= slowdown_of(settings.counter);
+    if (settings.counter == Counter::valgrind) limits_.bytes += int64_t{1} << 30;
+  }
+
+  std::vector<Finisher> run() && {
+    form_groups();
+    std::erase_if(groups_, [&](Group& group) { return !load(group); });
+    std::vector<std::pair<Group*, const Segment*>> starts;
+    for (Group& group : groups_) starts.emplace_back(&group, &group.trie);
+    if (starts.size() == 1 && !starts[0].second->branches.empty()) {
+      Group& group = groups_.front();
+      starts.clear();
+      if (run_shared_prefix(group))
+        for (const Segment& branch : group.trie.branches) starts.emplace_back(&group, &branch);
+    }
+    std::ranges::shuffle(starts, random_);
+    for (round_ = 0; round_ < settings_.rounds && (round_ == 0 || survivors() >= std::min<size_t>(2, entrants_.size()));
+         ++round_) {
+      for (const auto& [group, segment] : starts) start(*group, *segment, group->loaded, {});
+      while (!runners_.empty()) take_turn();
+      finished_.clear();
+      std::ranges::reverse(starts);
+    }
+    return std::move(finishers_);
+  }
+
+ private:
+  bool timed() const { return settings_.counter == Counter::cpu_time; }
+
+  size_t survivors() const {
+    return std::ranges::count_if(finishers_, [](const Finisher& finisher) { return !finisher.result.failure; });
+  }
+
+  const Server& server_of(size_t entrant) {
+    return lane_.server(*entrants_[entrant].variant, settings_.counter, settings_.fresh);
+  }
+
+  void form_groups() {
+    const auto key = [&](size_t index) {
+      const Entrant& entrant = entrants_[index];
+      return std::tuple(&server_of(index), entrant.input.get(), entrant.phase, entrant.variant->strip_debug);
+    };
+    for (size_t i = 0; i < entrants_.size(); ++i) {
+      const auto group = std::ranges::find(groups_, key(i), [&](const Group& other) { return key(other.entrants[0]); });
+      (group == groups_.end() ? groups_.emplace_back() : *group).entrants.push_back(i);
+    }
+  }
+
+  bool load(Group& group) {
+    const Entrant& first = entrants_[group.entrants[0]];
+    Load request{*first.input, {}, first.phase, settings_.ignored, settings_.trace, settings_.kept_bodies};
+    for (const size_t entrant : group.entrants) request.variants.push_back(*entrants_[entrant].variant);
+    group.loaded.process = server_of(group.entrants[0]).process->fork({.keep_stderr = settings_.keep_stderr});
+    group.loaded.process->send(request);
+    Answer answer = await_answer(std::array{&group.loaded}, limits_);
+    if (auto* lost = std::get_if<Lost>(&answer.content)) {
+      SideFailure& failure = lost->failure;
+      if (failure.status == Status::crash)
+        failure = {Status::unreadable,
+                   {.message = "LLVM crashed while reading it; make it again. " + failure.details.message}};
+      for (const size_t entrant : group.entrants) finishers_[entrant].result.failure = failure;
+      return false;
+    }
+    Loaded& loaded = std::get<Loaded>(std::get<Reply>(answer.content));
+    std::vector<StepKeys> keys;
+    for (size_t i = 0; i < group.entrants.size(); ++i) {
+      Finisher& finisher = finishers_[group.entrants[i]];
+      finisher.result.passes = std::move(loaded.pipelines[i].passes);
+      finisher.definitions = loaded.definitions;
+      const Variant& variant = request.variants[i];
+      keys.push_back({std::move(loaded.pipelines[i].steps),
+                      std::hash<std::string>()(optimisation_level(variant) + name_of(variant.lto))});
+    }
+    group.trie = build_trie(keys);
+    return true;
+  }
+
+  Run request_for(const Segment& segment) {
+    Run run{segment.variants[0], segment.first_step, segment.end_step};
+    if (segment.branches.empty())
+      run.outputs = round_ == 0 ? settings_.outputs : Outputs{.code = settings_.outputs.code};
+    run.counter = settings_.counter;
+    run.spans = settings_.spans && round_ == 0;
+    run.verify_each = settings_.verify_each;
+    return run;
+  }
+
+  bool run_shared_prefix(Group& group) {
+    if (group.trie.end_step == 0) return true;
+    group.loaded.process->send(request_for(group.trie));
+    const Answer answer = await_answer(std::array{&group.loaded}, limits_);
+    if (const auto* lost = std::get_if<Lost>(&answer.content)) {
+      fail(group, group.trie, *lost);
+      return false;
+    }
+    for (const size_t entrant : group.entrants)
+      finishers_[entrant].result.once = std::get<Finished>(std::get<Reply>(answer.content)).costs;
+    return true;
+  }
+
+  void fail(const Group& group, const Segment& segment, const Lost& lost) {
+    for (const uint32_t variant : segment.variants) {
+      Finisher& finisher = finishers_[group.entrants[variant]];
+      finisher.result.failure = lost.failure;
+      finisher.seconds_before_failure = lost.seconds_before_step;
+    }
+  }
+
+  void start(Group& group, const Segment& segment, const Watched& parent, const Costs& costs_before) {
+    if (std::ranges::all_of(segment.variants, [&](uint32_t variant) {
+          return finishers_[group.entrants[variant]].result.failure.has_value();
+        }))
+      return;
+    Runner& runner = runners_.emplace_back();
+    runner.process = parent.process->fork({settings_.keep_stderr, timed() ? std::optional(random_()) : std::nullopt});
+    runner.inherited_seconds = parent.inherited_seconds + parent.process->cpu_seconds();
+    runner.group = &group;
+    runner.segment = &segment;
+    runner.costs_before = costs_before;
+  }
+
+  int64_t next_slice() { return timed() ? std::uniform_int_distribution(shortest_slice, longest_slice)(random_) : 0; }
+
+  void release(Runner& runner) {
+    if (std::exchange(runner.running, true)) return;
+    if (std::exchange(runner.started, true)) return runner.process->send(Resume{next_slice()});
+    Run run = request_for(*runner.segment);
+    run.slice = next_slice();
+    runner.process->send(run);
+  }
+
+  /// The share of its work that a runner has done, so that sides of unequal length still keep in step.
+  double progress(const Runner& runner) const {
+    const std::vector<Costs>& rounds = finishers_[runner.group->entrants[runner.segment->variants[0]]].result.rounds;
+    const int64_t expected = round_ > 0 && std::ssize(rounds) >= round_ ? rounds[round_ - 1].total : 1;
+    return static_cast<double>(runner.costs_before.total + runner.spent) /
+           static_cast<double>(std::max<int64_t>(expected, 1));
+  }
+
+  void take_turn() {
+    std::vector<Watched*> running;
+    if (timed()) {
+      running.push_back(
+          &*std::ranges::min_element(runners_, {}, [&](const Runner& runner) { return progress(runner); }));
+    } else {
+      for (Runner& runner : runners_) running.push_back(&runner);
+    }
+    for (Watched* runner : running) release(static_cast<Runner&>(*runner));
+
+    Answer answer = await_answer(running, limits_);
+    auto& runner = static_cast<Runner&>(*answer.from);
+    runner.running = false;
+    if (const auto* lost = std::get_if<Lost>(&answer.content)) {
+      fail(*runner.group, *runner.segment, *lost);
+    } else if (const auto* paused = std::get_if<Paused>(&std::get<Reply>(answer.content))) {
+      runner.spent = paused->spent;
+      return;
+    } else {
+      finish(runner, std::get<Finished>(std::get<Reply>(answer.content)));
+    }
+    runners_.remove_if([&](const Runner& other) { return &other == &runner; });
+  }
+
+  void finish(Runner& runner, Finished& finished) {
+    // Ending a process is work too, and waits until no side is being timed.
+    if (timed()) finished_.push_back(runner.process);
+    if (finished.costs.peak_bytes > limits_.bytes)
+      return fail(*runner.group, *runner.segment, {out_of_memory(limits_)});
+    if (!timed()) finished.costs.peak_bytes = 0;
+    append_costs(runner.costs_before, finished.costs);
+
+    std::vector<const Segment*> branches;
+    for (const Segment& branch : runner.segment->branches) branches.push_back(&branch);
+    std::ranges::shuffle(branches, random_);
+    for (const Segment* branch : branches) start(*runner.group, *branch, runner, runner.costs_before);
+    if (!branches.empty()) return;
+
+    for (const uint32_t variant : runner.segment->variants) {
+      Finisher& finisher = finishers_[runner.group->entrants[variant]];
+      finisher.result.rounds.push_back(runner.costs_before);
+      if (round_ > 0) continue;
+      std::ranges::copy(finished.codegen_passes, std::back_inserter(finisher.result.passes));
+      finisher.result.observation = finished.observation;
+      finisher.result.artifacts = finished.artifacts;
+      if (settings_.trace) finisher.process = runner.process;
+    }
+  }
+
+  Lane& lane_;
+  const std::vector<Entrant>& entrants_;
+  const RaceSettings& settings_;
+  Limits limits_;
+  std::vector<Finisher> finishers_;
+  std::list<Group> groups_;
+  std::list<Runner> runners_;
+  std::vector<Worker> finished_;
+  int round_ = 0;
+  std::minstd_rand random_{std::random_device()()};
+};
+
+}  // namespace
+
+std::vector<Finisher> race(Lane& lane, const std::vector<Entrant>& entrants, const RaceSettings& settings) {
+  return Race(lane, entrants, settings).run();
+}
+
+TracedSide trace_of(const Finisher& finisher) {
+  const Worker process = finisher.process;
+  return {finisher.result.passes, process->call<Histories>(Recall()),
+          [process](const SnapshotKey& key) { return process->call<Snapshot>(key); }};
+}
+
+}  // namespace pipediff

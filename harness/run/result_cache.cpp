@@ -1,0 +1,96 @@
+#include "run/result_cache.h"
+
+#include <algorithm>
+#include <boost/tokenizer.hpp>
+
+#include "model/binary_archive.h"
+
+namespace pipediff {
+namespace {
+
+bool counts_instructions(Counter counter) { return counter == Counter::hardware || counter == Counter::valgrind; }
+
+template <class T>
+std::optional<T> decoded(const std::optional<std::string>& bytes) {
+  if (!bytes) return std::nullopt;
+  return decode<T>(*bytes);
+}
+
+}  // namespace
+
+std::string ResultCache::variant_digest(Lane& lane, const Variant& variant) {
+  const std::scoped_lock lock(mutex_);
+  std::string& digest = variant_digests_[variant.text];
+  if (!digest.empty()) return digest;
+
+  CacheKey key("variant");
+  key.add(variant.text)
+      .add(cache_.file_digest(own_program()))
+      .add(cache_.file_digest(find_toolchain(variant.llvm).worker));
+  for (const std::string& library : lane.server(variant).llvm.loaded_files) key.add(cache_.file_digest(library));
+  // Any flag or pass parameter may name a file that LLVM reads.
+  std::vector<std::string> words = variant.flags;
+  words.insert(words.end(), {variant.pipeline, "=" + variant.profile});
+  std::ranges::transform(variant.edits, std::back_inserter(words), &Edit::inserted);
+  const auto add_if_file = [&](const std::string& name) {
+    if (std::error_code ignored; fs::is_regular_file(name, ignored)) key.add(cache_.file_digest(name));
+  };
+  for (const std::string& word : words) {
+    add_if_file(word.substr(word.find('=') + 1));
+    for (const std::string& part : boost::tokenizer(word, boost::char_separator<char>("=,;:<>()"))) add_if_file(part);
+  }
+  if (std::ranges::count(variant.flags, "-mcpu=native") != 0) key.add(lane.server(variant).llvm.host_cpu);
+  key.add(fmt::format("{} {} {} {}", settings_.codegen, encode(settings_.ignored), settings_.timeout_seconds,
+                      settings_.memory_mib));
+  return digest = key.digest();
+}
+
+std::string ResultCache::side_key(Lane& lane, const Variant& variant, const std::string& input_digest) {
+  return settings_.cache ? variant_digest(lane, variant) + input_digest : "";
+}
+
+CacheKey ResultCache::result_key(const std::string& key) const {
+  return CacheKey("side").add(key).add(counts_instructions(counter_) ? name_of(counter_) : "");
+}
+
+std::optional<SideResult> ResultCache::side(const std::string& key) const {
+  if (!settings_.cache || settings_.spans || (counter_ != Counter::none && !counts_instructions(counter_)))
+    return std::nullopt;
+  return decoded<SideResult>(cache_.get(result_key(key)));
+}
+
+std::optional<Artifacts> ResultCache::artifacts(const std::string& key) const {
+  return settings_.cache ? decoded<Artifacts>(cache_.get(CacheKey("artifacts").add(key))) : std::nullopt;
+}
+
+void ResultCache::store_side(const std::string& key, const SideResult& result) const {
+  if (!settings_.cache || result.failure) return;
+  SideResult stored{.passes = result.passes, .observation = result.observation};
+  if (counts_instructions(counter_)) {
+    stored.once = result.once;
+    stored.rounds = {result.rounds.at(0)};
+  }
+  cache_.put(CacheKey("artifacts").add(key), encode(result.artifacts));
+  cache_.put(result_key(key), encode(stored));
+}
+
+void ResultCache::forget_side(const std::string& key) const {
+  if (settings_.cache) cache_.erase(result_key(key));
+}
+
+CacheKey ResultCache::pair_key(const Pair<std::string>& keys, bool confirmed) const {
+  return CacheKey("pair")
+      .add(keys.baseline)
+      .add(keys.candidate)
+      .add(fmt::format("{} {} {}", confirmed, settings_.blame, settings_.diffs));
+}
+
+std::optional<ModuleResult> ResultCache::pair(const Pair<std::string>& keys, bool confirmed) const {
+  return settings_.cache ? decoded<ModuleResult>(cache_.get(pair_key(keys, confirmed))) : std::nullopt;
+}
+
+void ResultCache::store_pair(const Pair<std::string>& keys, bool confirmed, const ModuleResult& result) const {
+  if (settings_.cache && !is_failure(result.status)) cache_.put(pair_key(keys, confirmed), encode(result));
+}
+
+}  // namespace pipediff

@@ -1,0 +1,90 @@
+#include "run/watch.h"
+
+#include <poll.h>
+#include <sys/wait.h>
+
+#include <boost/algorithm/string/trim.hpp>
+#include <csignal>
+
+namespace pipediff {
+namespace {
+
+constexpr std::chrono::milliseconds look_interval(25);
+constexpr size_t longest_message = 2000;
+
+std::optional<std::string> unless_empty(const std::string& text) {
+  return text.empty() ? std::nullopt : std::optional(text);
+}
+
+Lost lost(const Watched& watched, const Reaped& reaped, SideFailure failure) {
+  failure.details.pass = unless_empty(reaped.pass);
+  failure.details.position = unless_empty(reaped.position);
+  failure.details.function = unless_empty(reaped.function);
+  return {std::move(failure), watched.inherited_seconds + reaped.seconds_before_step};
+}
+
+Lost died(Watched& watched) {
+  const Reaped reaped = watched.process->end();
+  std::string messages = boost::trim_copy(reaped.messages);
+  messages.erase(0, messages.size() - std::min(messages.size(), longest_message));
+  const auto says = [&](std::string_view words) { return messages.find(words) != std::string::npos; };
+  const bool killed_by_kernel = WIFSIGNALED(reaped.wait_status) && WTERMSIG(reaped.wait_status) == SIGKILL;
+  const Status status = killed_by_kernel || says("out of memory") || says("bad_alloc") ? Status::out_of_memory
+                        : says("machine code errors")                                  ? Status::broken
+                                                                                       : Status::crash;
+  return lost(
+      watched, reaped,
+      {status, {.message = describe_wait_status(reaped.wait_status) + (messages.empty() ? "" : ": " + messages)}});
+}
+
+std::optional<SideFailure> broken_limit(Watched& watched, const Limits& limits) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now - watched.last_look < look_interval) return std::nullopt;
+  watched.last_look = now;
+  const double seconds = watched.process->cpu_seconds();
+  // A deadlock uses no CPU time. Idleness is counted in looks, so that a suspended or starved run is not accused.
+  const bool idle = std::exchange(watched.seconds_at_last_look, seconds) == seconds;
+  watched.idle_seconds = idle ? watched.idle_seconds + std::chrono::duration<double>(look_interval).count() : 0;
+  if (watched.inherited_seconds + seconds > limits.seconds || watched.idle_seconds > std::max(limits.seconds, 2.0))
+    return SideFailure{Status::hang, {.message = "still running at the time limit; --timeout raises it"}};
+  if (resident_bytes(watched.process->pid()) > limits.bytes) return out_of_memory(limits);
+  return std::nullopt;
+}
+
+std::variant<Reply, Lost> read_answer(Watched& watched) {
+  std::optional<Reply> reply = watched.process->receive();
+  if (!reply) return died(watched);
+  if (const auto* refusal = std::get_if<Refusal>(&*reply)) {
+    if (!refusal->input_at_fault) throw Error("{}", refusal->message);
+    return Lost{{Status::unreadable, {.message = refusal->message}}};
+  }
+  if (const auto* broken = std::get_if<Broken>(&*reply))
+    return Lost{{Status::broken,
+                 {.pass = unless_empty(broken->pass),
+                  .position = unless_empty(broken->position),
+                  .function = unless_empty(broken->function),
+                  .message = boost::trim_copy(broken->message.substr(0, longest_message))}}};
+  return std::move(*reply);
+}
+
+}  // namespace
+
+SideFailure out_of_memory(const Limits& limits) {
+  return {Status::out_of_memory,
+          {.message = fmt::format("needs more than {} MiB; --memory raises the limit", limits.bytes >> 20)}};
+}
+
+Answer await_answer(std::span<Watched* const> workers, const Limits& limits) {
+  std::vector<pollfd> sockets;
+  for (const Watched* watched : workers) sockets.push_back({watched->process->socket(), POLLIN});
+  while (true) {
+    for (Watched* watched : workers)
+      if (auto failure = broken_limit(*watched, limits))
+        return {watched, lost(*watched, watched->process->end(), std::move(*failure))};
+    if (poll(sockets.data(), sockets.size(), look_interval.count()) <= 0) continue;
+    for (size_t i = 0; i < sockets.size(); ++i)
+      if (sockets[i].revents != 0) return {workers[i], read_answer(*workers[i])};
+  }
+}
+
+}  // namespace pipediff
