@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <map>
 
+#include "model/baseline_check.h"
 #include "model/fields.h"
+#include "model/trend.h"
 
 namespace pipediff {
 
@@ -150,7 +152,7 @@ struct PipelineRow {
   PIPEDIFF_FIELDS(mark, depth, baseline, candidate)
 };
 
-PIPEDIFF_ENUM(RegressionKind, failure, expectation, budget)
+PIPEDIFF_ENUM(RegressionKind, failure, expectation, budget, baseline, history)
 
 struct Regression {
   RegressionKind kind = RegressionKind::failure;
@@ -173,8 +175,9 @@ struct Comparison {
   std::vector<PipelineRow> pipelines;
   std::vector<ModuleResult> modules;
   std::optional<CostReport> time;
+  std::optional<BaselineCheck> stored_baseline;
   PIPEDIFF_FIELDS(name, baseline, candidate, llvm, options, verdict, regressions, findings, counts, peak_memory_bytes,
-                  opcodes, pipelines, modules, time)
+                  opcodes, pipelines, modules, time, stored_baseline)
 };
 
 struct Report {
@@ -183,7 +186,8 @@ struct Report {
   std::string started;   ///< ISO 8601, UTC.
   std::string host_triple;
   std::vector<Comparison> comparisons;
-  PIPEDIFF_FIELDS(format, pipediff, started, host_triple, comparisons)
+  std::optional<std::vector<Trend>> trends;  ///< With --history: the totals, and the passes that shifted.
+  PIPEDIFF_FIELDS(format, pipediff, started, host_triple, comparisons, trends)
 };
 
 /// Whether LLVM failed, or the module could not be read, so that there are not two outputs to compare.
