@@ -1,0 +1,30 @@
+"""Fixtures for the end-to-end tests. Each test runs in its own folder, with its own cache of results."""
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import CASES, PLUGIN, Pipediff  # noqa: E402
+
+collect_ignore = ["cases"]
+
+
+@pytest.fixture
+def pipediff(tmp_path, monkeypatch):
+    """The program under test; see support.Pipediff. Workers for other LLVMs stay in the user's cache."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PIPEDIFF_CACHE", str(tmp_path / ".cache"))
+    for name in ("PIPEDIFF_CACHE_MIB", "PIPEDIFF_COUNTER", "NO_COLOR", "CLICOLOR_FORCE"):
+        monkeypatch.delenv(name, raising=False)
+    return Pipediff(tmp_path)
+
+
+@pytest.fixture
+def cases():
+    """The folder of the cases with known answers."""
+    return CASES
+
+
+@pytest.fixture
+def plugin():
+    """The modifier that loads plugin/test_passes.cpp."""
+    return PLUGIN

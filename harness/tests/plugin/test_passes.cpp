@@ -1,0 +1,149 @@
+// Function passes that cost a known amount or misbehave in a known way.
+//
+//   burn<N>       N rounds of integer work for each function; changes nothing
+//   record<FILE>  appends each function's name to FILE; changes nothing
+//   crash, hang, sleep, eat-memory, break-ir, vary, sneak
+//                 act on every function, or as in crash<NAME> on that one alone
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "worker/llvm_compat.h"
+
+namespace {
+
+using llvm::Function;
+using llvm::PreservedAnalyses;
+
+void keep(uint64_t value) { asm volatile("" : : "r"(value) : "memory"); }
+
+void spin(uint64_t rounds) {
+  uint64_t state = 1;
+  for (uint64_t i = 0; i < rounds; ++i) keep(state = state * 6364136223846793005 + i);
+}
+
+/// No later pass removes a volatile store.
+void store_marker(Function& function, uint64_t value) {
+  llvm::IRBuilder<> builder(&*function.getEntryBlock().getFirstInsertionPt());
+  builder.CreateStore(builder.getInt64(value), builder.CreateIntToPtr(builder.getInt64(4096), builder.getPtrTy()),
+                      true);
+}
+
+template <class Self>
+struct TestPass : llvm::PassInfoMixin<Self> {
+  static bool isRequired() { return true; }
+
+  void printPipeline(llvm::raw_ostream& out, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const {
+    out << Self::spelling << (parameter.empty() ? "" : "<" + parameter + ">");
+  }
+
+  PreservedAnalyses run(Function& function, llvm::FunctionAnalysisManager&) const {
+    if (!parameter.empty() && parameter != function.getName()) return PreservedAnalyses::all();
+    Self::act(function);
+    return Self::admits_changes ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+
+  static constexpr bool admits_changes = true;
+  std::string parameter;
+
+ private:
+  TestPass() = default;
+  friend Self;
+};
+
+struct Burn : TestPass<Burn> {
+  static constexpr llvm::StringLiteral spelling = "burn";
+  PreservedAnalyses run(Function&, llvm::FunctionAnalysisManager&) const {
+    spin(std::strtoull(parameter.c_str(), nullptr, 10));
+    return PreservedAnalyses::all();
+  }
+};
+
+struct Record : TestPass<Record> {
+  static constexpr llvm::StringLiteral spelling = "record";
+  PreservedAnalyses run(Function& function, llvm::FunctionAnalysisManager&) const {
+    std::ofstream(parameter, std::ios::app) << function.getName().str() + "\n";
+    return PreservedAnalyses::all();
+  }
+};
+
+struct Crash : TestPass<Crash> {
+  static constexpr llvm::StringLiteral spelling = "crash";
+  static void act(Function&) { std::raise(SIGSEGV); }
+};
+
+struct Hang : TestPass<Hang> {
+  static constexpr llvm::StringLiteral spelling = "hang";
+  static void act(Function&) { spin(UINT64_MAX); }
+};
+
+/// A hang that uses no CPU time.
+struct Sleep : TestPass<Sleep> {
+  static constexpr llvm::StringLiteral spelling = "sleep";
+  static void act(Function&) {
+    while (true) pause();
+  }
+};
+
+/// Stops at 2 GiB, so that a limit that does not work fails a test and spares the machine.
+struct EatMemory : TestPass<EatMemory> {
+  static constexpr llvm::StringLiteral spelling = "eat-memory";
+  static void act(Function&) {
+    std::vector<std::string> blocks;
+    while (blocks.size() < 2048) keep(reinterpret_cast<uintptr_t>(blocks.emplace_back(1 << 20, 'x').data()));
+  }
+};
+
+/// Leaves a value that is used before it is defined.
+struct BreakIr : TestPass<BreakIr> {
+  static constexpr llvm::StringLiteral spelling = "break-ir";
+  static void act(Function& function) {
+    store_marker(function, 0);
+    llvm::Instruction& store = *function.getEntryBlock().getFirstInsertionPt();
+    llvm::IRBuilder<> builder(store.getNextNode());
+    store.setOperand(0, builder.CreateLoad(builder.getInt64Ty(), store.getOperand(1), true));
+  }
+};
+
+/// Gives other code in each process.
+struct Vary : TestPass<Vary> {
+  static constexpr llvm::StringLiteral spelling = "vary";
+  static void act(Function& function) { store_marker(function, getpid()); }
+};
+
+/// Changes the code and claims to preserve everything.
+struct Sneak : TestPass<Sneak> {
+  static constexpr llvm::StringLiteral spelling = "sneak";
+  static constexpr bool admits_changes = false;
+  static void act(Function& function) { store_marker(function, 7); }
+};
+
+template <class Pass>
+void register_pass(llvm::PassBuilder& builder) {
+  if (auto* callbacks = builder.getPassInstrumentationCallbacks())
+    callbacks->addClassToPassName(Pass::name(), Pass::spelling);
+  builder.registerPipelineParsingCallback(
+      [](llvm::StringRef text, llvm::FunctionPassManager& manager, llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
+        if (!text.consume_front(Pass::spelling)) return false;
+        if (!text.empty() && !(text.consume_front("<") && text.consume_back(">"))) return false;
+        Pass pass;
+        pass.parameter = text;
+        manager.addPass(std::move(pass));
+        return true;
+      });
+}
+
+template <class... Passes>
+void register_passes(llvm::PassBuilder& builder) {
+  (register_pass<Passes>(builder), ...);
+}
+
+}  // namespace
+
+extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "test-passes", "1",
+          register_passes<Burn, Record, Crash, Hang, Sleep, EatMemory, BreakIr, Vary, Sneak>};
+}
