@@ -71,10 +71,14 @@ class Blamer {
       via.push_back({point->function, point->pass->name, position_label(*point->pass)});
       point = source;
     }
+    origins.baseline.emplace(point->function, point->at.clocks.baseline);
+    origins.candidate.emplace(point->function, point->at.clocks.candidate);
     function.first_pass = point->pass->name;
     function.blame = evidence(*point);
     function.blame->via = std::move(via);
   }
+
+  Pair<OriginClocks> origins;
 
  private:
   /// A divergence of one function, with what has been found out about it.
@@ -219,9 +223,11 @@ class Blamer {
 
 }  // namespace
 
-void assign_blame(std::vector<FunctionResult>& functions, const TracedSide& baseline, const TracedSide& candidate) {
+Pair<OriginClocks> assign_blame(std::vector<FunctionResult>& functions, const TracedSide& baseline,
+                                const TracedSide& candidate) {
   Blamer blamer(baseline, candidate);
   for (FunctionResult& function : functions) blamer.blame(function);
+  return std::move(blamer.origins);
 }
 
 }  // namespace pipediff

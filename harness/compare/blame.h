@@ -14,7 +14,11 @@ struct TracedSide {
   std::function<Snapshot(const SnapshotKey&)> snapshot;
 };
 
-/// Fills in `first_pass` and `blame` for each function whose inputs agreed.
-void assign_blame(std::vector<FunctionResult>& functions, const TracedSide& baseline, const TracedSide& candidate);
+using OriginClocks = std::multimap<std::string, uint32_t>;
+
+/// Fills in `first_pass` and `blame` for each function whose inputs agreed. Returns where the differences began, on
+/// each side's clock.
+Pair<OriginClocks> assign_blame(std::vector<FunctionResult>& functions, const TracedSide& baseline,
+                                const TracedSide& candidate);
 
 }  // namespace pipediff

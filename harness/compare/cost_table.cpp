@@ -40,6 +40,7 @@ class CostTable::ModuleRounds {
   struct Series {
     Rounds rounds;
     double once = 0;
+    Kind kind = Kind::none;
   };
 
   ModuleRounds(const std::string& module, const SideResult& baseline, const SideResult& candidate)
@@ -81,12 +82,12 @@ class CostTable::ModuleRounds {
     std::string position = position_label(pass);
     if (!left || !right) position += left ? " (baseline only)" : " (candidate only)";
     std::vector<Series*> targets{&row({Family::positions, position}), &row({Family::phases, name_of(pass.phase)})};
-    if (analysis.empty()) {
-      targets.push_back(&row({Family::passes, pass.name, pass.container ? "manager" : "pass"}));
-    } else {
-      targets.push_back(&row({Family::passes, analysis, "analysis"}));
-      targets.push_back(&row({Family::analyses, analysis, position}));
-    }
+    const std::string& name = analysis.empty() ? pass.name : analysis;
+    targets.push_back(&row({Family::passes, name}));
+    targets.back()->kind = std::max(targets.back()->kind, !analysis.empty() ? Kind::analysis
+                                                          : pass.container  ? Kind::manager
+                                                                            : Kind::pass);
+    if (!analysis.empty()) targets.push_back(&row({Family::analyses, analysis, position}));
     return targets;
   }
 
@@ -122,7 +123,7 @@ CostTable CostTable::of_module(const std::string& module, const SideResult& base
   measured.rows[{Family::modules, module}] = measured.total;
   while (!measured.rows.empty()) {
     auto entry = measured.rows.extract(measured.rows.begin());
-    const Row row{estimate(entry.mapped()), table.rounds_};
+    const Row row{estimate(entry.mapped()), table.rounds_, entry.mapped().kind};
     if (entry.key().family == Family::functions) {
       ++table.functions_measured_;
       if (std::max(row.estimate.mean.baseline, row.estimate.mean.candidate) <
@@ -142,6 +143,7 @@ void CostTable::add_modules(const CostTable& other) {
     Row& sum = rows_[key];
     sum.estimate += row.estimate;
     sum.rounds = row.rounds;
+    sum.kind = std::max(sum.kind, row.kind);
   }
   function_rows_ += other.function_rows_;
   functions_measured_ += other.functions_measured_;
@@ -198,7 +200,9 @@ CostReport CostTable::report(Counter counter) const {
   for (const auto& [key, row] : rows_) {
     const auto family = static_cast<size_t>(key.family);
     CostRow& judged = lists[family]->emplace_back(key.name);
-    if (!key.detail.empty()) (key.family == Family::passes ? judged.kind : judged.within) = key.detail;
+    if (!key.within.empty()) judged.within = key.within;
+    if (row.kind != Kind::none)
+      judged.kind = std::array{"", "analysis", "manager", "pass"}[static_cast<size_t>(row.kind)];
     const double baseline = row.estimate.mean.baseline;
     const bool is_a_total = key.family == Family::modules || key.family == Family::phases;
     const double tolerance = is_a_total

@@ -30,15 +30,19 @@ class CostTable {
  private:
   enum class Family { phases, passes, positions, analyses, modules, functions };
 
+  /// A name that stands for several of these, as `verify` does, goes by the last.
+  enum class Kind { none, analysis, manager, pass };
+
   struct Key {
     Family family;
     std::string name;
-    std::string detail;  ///< The kind of a pass; else what the row is within.
+    std::string within;
     auto operator<=>(const Key&) const = default;
   };
   struct Row {
     Estimate estimate;
     int rounds = 0;
+    Kind kind = Kind::none;
   };
   class ModuleRounds;
 

@@ -95,6 +95,14 @@ struct Outputs {
   PIPEDIFF_FIELDS(observation, bitcode, ir_text, code)
 };
 
+/// What a function should be after a top-level pass.
+struct SpotCheck {
+  uint32_t step = 0;
+  std::string function;
+  Digest digest;
+  PIPEDIFF_FIELDS(step, function, digest)
+};
+
 /// Runs some top-level passes of a loaded variant. Answer: Paused after each slice, then Finished.
 struct Run {
   uint32_t variant = 0;
@@ -105,7 +113,8 @@ struct Run {
   int64_t slice = 0;  ///< Nanoseconds to work before pausing; 0 never pauses.
   bool spans = false;
   bool verify_each = false;
-  PIPEDIFF_FIELDS(variant, first_step, end_step, outputs, counter, slice, spans, verify_each)
+  std::vector<SpotCheck> spot_checks;  ///< By step. With any, the run does no more than they need.
+  PIPEDIFF_FIELDS(variant, first_step, end_step, outputs, counter, slice, spans, verify_each, spot_checks)
 };
 struct Paused {
   int64_t spent = 0;
@@ -120,7 +129,8 @@ struct Finished {
   PassList codegen_passes;  ///< Their positions follow those of the pipeline.
   Observation observation;
   Artifacts artifacts;
-  PIPEDIFF_FIELDS(costs, codegen_passes, observation, artifacts)
+  bool spot_checks_hold = false;
+  PIPEDIFF_FIELDS(costs, codegen_passes, observation, artifacts, spot_checks_hold)
 };
 
 /// The verifier rejected the IR. `pass` is known only where it ran after each pass.

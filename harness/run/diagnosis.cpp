@@ -32,7 +32,7 @@ void find_function(Lane& lane, const Entrant& entrant, RaceSettings settings, co
   };
   uint32_t first = 0;
   auto end = static_cast<uint32_t>(failed.definitions.size());
-  if (end == 0 || fails_with(0, 0)) return;
+  if (end == 0 || (end > 1 && fails_with(0, 0))) return;
   while (end - first > 1) {
     const uint32_t middle = first + (end - first) / 2;
     if (fails_with(first, middle))

@@ -18,7 +18,9 @@ const Server& Lane::server(const Variant& variant, Counter counter, bool fresh) 
   if (server.process) return server;
   Worker& root = roots_[root_key];
   if (!root) {
-    root = std::make_shared<WorkerProcess>(counted({{toolchain.worker}}, counter));
+    // Symbols are bound once here rather than in every copy, and freed memory is kept rather than faulted in again.
+    const Command command{{toolchain.worker}, {}, {{"LD_BIND_NOW", "1"}, {"TCMALLOC_RELEASE_RATE", "0"}}};
+    root = std::make_shared<WorkerProcess>(counted(command, counter));
     if (counter == Counter::valgrind) warm_up(*root);
   }
   const Worker process = root->fork();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compare/outputs.h"
+#include "compare/spot_checks.h"
 #include "run/differences.h"
 #include "run/inspect.h"
 
@@ -163,10 +164,13 @@ class ModuleJob {
       cached->peak_memory_bytes = module.peak_memory_bytes;
       return std::move(*cached);
     }
-    if (confirms) repeat(sides);
-    if (auto failure = confirms ? nondeterminism(sides) : std::nullopt)
-      return {.status = Status::nondeterministic, .failure = std::move(failure)};
-    if (settings_.blame) blame(sides, module);
+    const bool traced = sides.baseline->trace && sides.candidate->trace;
+    if (confirms && !(traced && blame_is_reproduced(sides, module))) {
+      repeat(sides);
+      if (auto failure = nondeterminism(sides))
+        return {.status = Status::nondeterministic, .failure = std::move(failure)};
+      if (settings_.blame && !traced) blame(sides, module);
+    }
     if (settings_.diffs) add_final_diffs(sides, module);
     cache_.store_pair(keys, confirms, module);
     return module;
@@ -201,8 +205,21 @@ class ModuleJob {
     return failure;
   }
 
-  static void blame(Sides sides, ModuleResult& module) {
-    assign_blame(module.functions, sides.baseline->trace.value(), sides.candidate->trace.value());
+  static Pair<OriginClocks> blame(Sides sides, ModuleResult& module) {
+    return assign_blame(module.functions, sides.baseline->trace.value(), sides.candidate->trace.value());
+  }
+
+  /// False leaves it to a whole second run to decide.
+  bool blame_is_reproduced(Sides sides, ModuleResult& module) {
+    const Pair<OriginClocks> origins = blame(sides, module);
+    auto baseline = plan_spot_checks(sides.baseline->trace.value(), origins.baseline);
+    auto candidate = plan_spot_checks(sides.candidate->trace.value(), origins.candidate);
+    const auto is_explained = [](const FunctionResult& function) {
+      return function.blame && function.stage == Stage::ir;
+    };
+    return baseline && candidate && std::ranges::all_of(module.functions, is_explained) &&
+           subject_.passes_spot_checks({sides.baseline->variant, sides.candidate->variant},
+                                       {std::move(*baseline), std::move(*candidate)}, race_settings(experiment_));
   }
 
   void add_final_diffs(Sides sides, ModuleResult& module) {

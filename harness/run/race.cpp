@@ -113,10 +113,11 @@ class Race {
     return true;
   }
 
-  Run request_for(const Segment& segment) {
+  Run request_for(const Group& group, const Segment& segment) {
     Run run{segment.variants[0], segment.first_step, segment.end_step};
     if (segment.branches.empty())
       run.outputs = round_ == 0 ? settings_.outputs : Outputs{.code = settings_.outputs.code};
+    if (segment.variants.size() == 1) run.spot_checks = entrants_[group.entrants[segment.variants[0]]].spot_checks;
     run.counter = settings_.counter;
     run.spans = settings_.spans && round_ == 0;
     run.verify_each = settings_.verify_each;
@@ -125,7 +126,7 @@ class Race {
 
   bool run_shared_prefix(Group& group) {
     if (group.trie.end_step == 0) return true;
-    group.loaded.process->send(request_for(group.trie));
+    group.loaded.process->send(request_for(group, group.trie));
     const Answer answer = await_answer(std::array{&group.loaded}, limits_);
     if (const auto* lost = std::get_if<Lost>(&answer.content)) {
       fail(group, group.trie, *lost);
@@ -162,7 +163,7 @@ class Race {
   void release(Runner& runner) {
     if (std::exchange(runner.running, true)) return;
     if (std::exchange(runner.started, true)) return runner.process->send(Resume{next_slice()});
-    Run run = request_for(*runner.segment);
+    Run run = request_for(*runner.group, *runner.segment);
     run.slice = next_slice();
     runner.process->send(run);
   }
@@ -220,6 +221,7 @@ class Race {
       std::ranges::copy(finished.codegen_passes, std::back_inserter(finisher.result.passes));
       finisher.result.observation = finished.observation;
       finisher.result.artifacts = finished.artifacts;
+      finisher.spot_checks_hold = finished.spot_checks_hold;
       if (settings_.trace) finisher.process = runner.process;
     }
   }

@@ -11,6 +11,7 @@ struct Entrant {
   const Variant* variant = nullptr;
   std::shared_ptr<const ModuleInput> input;  ///< Entrants share a parse only if they share this.
   Phase phase = Phase::optimise;
+  std::vector<SpotCheck> spot_checks;
 };
 
 struct RaceSettings {
@@ -31,6 +32,7 @@ struct Finisher {
   SideResult result;
   std::vector<std::string> definitions;  ///< Of the input.
   double seconds_before_failure = 0;
+  bool spot_checks_hold = false;
   Worker process;  ///< Still alive if it was traced.
 };
 

@@ -1,5 +1,7 @@
 #include "run/subject.h"
 
+#include <algorithm>
+
 #include "run/diagnosis.h"
 
 namespace pipediff {
@@ -47,6 +49,15 @@ std::vector<Outcome> Subject::run(const std::vector<const Variant*>& variants, c
     outcome.result = std::move(finisher++->result);
   }
   return outcomes;
+}
+
+bool Subject::passes_spot_checks(Pair<const Variant*> variants, Pair<std::vector<SpotCheck>> checks,
+                                 RaceSettings settings) {
+  settings.fresh = true;
+  const std::vector<Entrant> entrants{
+      {variants.baseline, input(*variants.baseline), Phase::optimise, std::move(checks.baseline)},
+      {variants.candidate, input(*variants.candidate), Phase::optimise, std::move(checks.candidate)}};
+  return std::ranges::all_of(race(lane_, entrants, settings), &Finisher::spot_checks_hold);
 }
 
 }  // namespace pipediff

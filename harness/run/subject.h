@@ -27,6 +27,9 @@ class Subject {
   /// An input that cannot be read is that variant's failure.
   std::vector<Outcome> run(const std::vector<const Variant*>& variants, const RaceSettings& settings);
 
+  /// Whether a fresh process finds what the checks say, on both sides.
+  bool passes_spot_checks(Pair<const Variant*> variants, Pair<std::vector<SpotCheck>> checks, RaceSettings settings);
+
   /// Null if it cannot be read.
   std::shared_ptr<const ModuleInput> input(const Variant& variant) { return read(variant).input; }
 

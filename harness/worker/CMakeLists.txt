@@ -24,7 +24,7 @@ target_link_libraries(worker PUBLIC model llvm_settings)
 set_source_files_properties(pass_tree.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
 # Nearly all of the time is LLVM's. Only what runs for every pass or instruction repays a slower build.
 target_compile_options(worker PRIVATE -O1)
-set_source_files_properties(canonical_ir.cpp canonical_mir.cpp canonical_operands.cpp listing.cpp meter.cpp monitor.cpp
+set_source_files_properties(canonical_ir.cpp canonical_mir.cpp canonical_operands.cpp fingerprint.cpp listing.cpp meter.cpp monitor.cpp
   PROPERTIES COMPILE_OPTIONS -O2)
 
 if(LLVM_LINK_LLVM_DYLIB)
@@ -40,6 +40,11 @@ endif()
 
 add_executable(pipediff-worker main.cpp)
 target_link_libraries(pipediff-worker PRIVATE worker)
+# LLVM runs about a tenth faster on this allocator, and gives the same output.
+find_library(TCMALLOC NAMES libtcmalloc_minimal.so.4)
+if(TCMALLOC AND NOT LLVM_USE_SANITIZER AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_link_libraries(pipediff-worker PRIVATE -Wl,--push-state,--no-as-needed ${TCMALLOC} -Wl,--pop-state)
+endif()
 # Plugins find LLVM's symbols in a statically linked worker.
 set_target_properties(pipediff-worker PROPERTIES ENABLE_EXPORTS ON INSTALL_RPATH_USE_LINK_PATH ON)
 

@@ -11,12 +11,6 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 
-// Alignment, ordering, predicate, calling convention and the like. Hashing the raw bits catches any that a newer LLVM
-// adds.
-struct RawBits : llvm::Value {
-  static unsigned of(const llvm::Value& value) { return (value.*&RawBits::getSubclassDataFromValue)(); }
-};
-
 bool is_debug_or_probe_record(llvm::StringRef name) {
   static constexpr std::array names{"llvm.dbg.cu",   "llvm.pseudo_probe_desc",
                                     "llvm.ident",    "llvm.commandline",
@@ -27,10 +21,6 @@ bool is_debug_or_probe_record(llvm::StringRef name) {
 }
 
 }  // namespace
-
-bool is_invisible(const llvm::Instruction& instruction) {
-  return isa<llvm::CallInst>(instruction) && instruction.isDebugOrPseudoInst();
-}
 
 Digest CanonicalIr::list(const llvm::GlobalValue& global, Listing::Lines* lines) {
   listing_.begin(lines);
@@ -320,7 +310,7 @@ void CanonicalIr::list_modifiers(const llvm::Instruction& instruction) {
              dispatch != nullptr && dispatch->hasUnwindDest()) {
     word("unwinds to the first");
   }
-  listing_.hash(RawBits::of(instruction), Detail::code);
+  listing_.hash(raw_bits(instruction), Detail::code);  // Catches whatever a newer LLVM adds.
 }
 
 template <class Owner>

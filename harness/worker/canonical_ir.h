@@ -2,7 +2,7 @@
 #pragma once
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include "worker/canonical_operands.h"
 
@@ -12,7 +12,17 @@ namespace pipediff {
 constexpr std::string_view module_entity = "<module>";
 
 /// Probes and debug intrinsics are neither listed nor counted.
-bool is_invisible(const llvm::Instruction& instruction);
+inline bool is_invisible(const llvm::Instruction& instruction) {
+  return llvm::isa<llvm::PseudoProbeInst, llvm::DbgInfoIntrinsic>(instruction);
+}
+
+/// Alignment, ordering, predicate, calling convention and the like, as LLVM packs them.
+inline unsigned raw_bits(const llvm::Value& value) {
+  struct Access : llvm::Value {
+    using Value::getSubclassDataFromValue;
+  };
+  return (value.*&Access::getSubclassDataFromValue)();
+}
 
 class CanonicalIr {
  public:

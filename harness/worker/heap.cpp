@@ -1,12 +1,12 @@
 #include "worker/heap.h"
 
-#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <random>
 
 namespace pipediff {
@@ -20,17 +20,18 @@ char* page_start(void* address) {
 
 }  // namespace
 
+void note_heap_start() {
+  // Field 47 of this file is where the heap begins.
+  std::ifstream status("/proc/self/stat");
+  std::string field;
+  for (int i = 0; i < 47; ++i) status >> field;
+  heap_start = reinterpret_cast<char*>(std::stoull(field));  // NOLINT(performance-no-int-to-ptr)
+}
+
 int64_t peak_resident_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return int64_t{usage.ru_maxrss} * 1024;
-}
-
-void tune_heap() {
-  // Memory that goes back to the kernel has to be faulted in again, at a price that depends on the layout.
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  heap_start = page_start(sbrk(0));
 }
 
 void prepare_heap_for_timing(uint64_t seed) {

@@ -8,7 +8,7 @@ namespace pipediff {
 int64_t peak_resident_bytes();
 
 /// Call once, at the start.
-void tune_heap();
+void note_heap_start();
 
 /// Takes the copy-on-write faults of a fresh fork now, or else the first pass to touch a page would pay for it.
 /// Then shuffles the free memory, so that a lucky layout lasts one round and shows up in the interval as noise.

@@ -49,7 +49,7 @@ class Listing {
   /// Starts over. With `lines`, the text is recorded there too.
   void begin(Lines* lines = nullptr);
 
-  void put(Piece piece, Detail detail = Detail::code) {
+  [[gnu::always_inline]] void put(Piece piece, Detail detail = Detail::code) {
     if (ignores(detail)) return;
     hash(piece.hash, detail);
     if (lines_ != nullptr) tokens_.push_back({.text = piece.text});
@@ -79,7 +79,7 @@ class Listing {
     int64_t value = 0;
   };
 
-  void put_token(const Token& token) {
+  [[gnu::always_inline]] void put_token(const Token& token) {
     hash(mix(token.value, token.kind), Detail::code);
     if (lines_ != nullptr) tokens_.push_back(token);
   }

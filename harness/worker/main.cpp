@@ -60,7 +60,7 @@ int main() {
     return 2;
   }
   die_with_parent();
-  tune_heap();
+  note_heap_start();
   initialise_llvm();
   Server().serve();
 }

@@ -89,10 +89,10 @@ void MarkedPassManager::finish_pass(const llvm::Module& module) {
   };
   monitor_.leave();
   if (running_on_ == nullptr) {
-    if (monitor_.inspects()) monitor_.inspect(first_position_ + running_, module, machine_code);
+    if (monitor_.inspects()) monitor_.inspect(first_position_ + running_, module, Claim::changed, machine_code);
     return;
   }
-  if (monitor_.inspects()) monitor_.inspect(first_position_ + running_, running_on_, true, machine_code);
+  if (monitor_.inspects()) monitor_.inspect(first_position_ + running_, running_on_, Claim::changed, machine_code);
   if (const llvm::MachineFunction* machine = machine_code(*running_on_)) after_machine_pass_(*machine);
 }
 

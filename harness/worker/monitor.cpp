@@ -72,6 +72,10 @@ void Monitor::enter(uint32_t position, const llvm::Function* function) {
   open({position, 0, id});
 }
 
+bool Monitor::skips(const llvm::Function& function) const {
+  return only_functions_ && !only_functions_->contains(function.getName());
+}
+
 void Monitor::enter_analysis(llvm::StringRef name) {
   const auto [known, added] = analysis_ids_.try_emplace(name.data(), analysis_names_.size());
   if (added) analysis_names_.push_back(name);
@@ -102,21 +106,22 @@ void Monitor::publish(Meter::Account account) {
     copy_text(shared.function, function_names_[account.function]);
 }
 
-void Monitor::inspect(uint32_t position, llvm::ArrayRef<const llvm::Function*> functions, bool changed,
+void Monitor::inspect(uint32_t position, llvm::ArrayRef<const llvm::Function*> functions, Claim claim,
                       MachineCode machine_code) {
   if (tracer_ != nullptr) tracer_->tick();
   for (const llvm::Function* function : functions) {
     const llvm::MachineFunction* machine = machine_code ? machine_code(*function) : nullptr;
-    if (verify_each_ && changed && machine == nullptr) stop_if_broken(verify(*function), position);
-    if (tracer_ != nullptr) tracer_->record(position, *function, machine, changed);
+    if (verify_each_ && claim != Claim::surely_unchanged && machine == nullptr)
+      stop_if_broken(verify(*function), position);
+    if (tracer_ != nullptr) tracer_->record(position, *function, machine, claim);
   }
 }
 
-void Monitor::inspect(uint32_t position, const llvm::Module& module, MachineCode machine_code) {
+void Monitor::inspect(uint32_t position, const llvm::Module& module, Claim claim, MachineCode machine_code) {
   if (verify_each_) stop_if_broken(verify(module), position);
   if (tracer_ == nullptr) return;
   tracer_->record_module(
-      position, [&](const llvm::Function& function) { return machine_code ? machine_code(function) : nullptr; });
+      position, claim, [&](const llvm::Function& function) { return machine_code ? machine_code(function) : nullptr; });
 }
 
 void Monitor::stop_if_broken(std::optional<Broken> broken, uint32_t position) const {

@@ -4,7 +4,7 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
-#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
 
 #include "worker/children.h"
 #include "worker/meter.h"
@@ -18,6 +18,10 @@ class Module;
 namespace pipediff {
 
 class Tracer;
+
+/// What a pass says of its work. Some passes change the IR and still preserve everything, so that is checked; but not
+/// after a loop pass, where a look at the whole function each time would be quadratic.
+enum class Claim { changed, unchanged, surely_unchanged };
 
 class Monitor {
  public:
@@ -35,11 +39,15 @@ class Monitor {
   void enter_analysis(llvm::StringRef name);
   void leave();
 
+  /// From now on, function passes leave all other functions alone.
+  void skip_all_but(llvm::StringSet<> functions) { only_functions_ = std::move(functions); }
+  bool skips(const llvm::Function& function) const;
+
   /// Whether anyone needs to hear what passes did to the code.
   bool inspects() const { return tracer_ != nullptr || verify_each_; }
-  void inspect(uint32_t position, llvm::ArrayRef<const llvm::Function*> functions, bool changed,
+  void inspect(uint32_t position, llvm::ArrayRef<const llvm::Function*> functions, Claim claim,
                MachineCode machine_code = {});
-  void inspect(uint32_t position, const llvm::Module& module, MachineCode machine_code = {});
+  void inspect(uint32_t position, const llvm::Module& module, Claim claim, MachineCode machine_code = {});
 
  private:
   void open(Meter::Account account);
@@ -49,6 +57,7 @@ class Monitor {
   std::optional<Meter> meter_;
   Tracer* tracer_ = nullptr;
   bool verify_each_ = false;
+  std::optional<llvm::StringSet<>> only_functions_;
   std::vector<Whereabouts::Pass> passes_;
   std::vector<Meter::Account> open_;
   uint32_t published_function_ = 0;

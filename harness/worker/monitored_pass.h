@@ -21,6 +21,8 @@ class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Ext
       : pass_(std::move(pass)), monitor_(monitor), position_(position), container_(container) {}
 
   llvm::PreservedAnalyses run(Unit& unit, Analyses& analyses, Extra... extra) override {
+    if constexpr (std::is_same_v<Unit, llvm::Function>)
+      if (monitor_.skips(unit)) return llvm::PreservedAnalyses::all();
     // A pass may destroy its loop or component, so everything about the unit is read before it runs.
     const llvm::Function* function = function_of(unit);
     const auto run_pass = [&] {
@@ -40,16 +42,14 @@ class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Ext
       std::vector<const llvm::Function*> survivors;
       for (const std::string& name : names)
         if (const llvm::Function* survivor = module.getFunction(name)) survivors.push_back(survivor);
-      monitor_.inspect(position_, survivors, true);
+      monitor_.inspect(position_, survivors, claim_of(preserved));
       return preserved;
     } else {
       llvm::PreservedAnalyses preserved = run_pass();
-      // Some function passes change the IR and still preserve everything. Loop passes are taken at their word,
-      // since looking at the whole function after each would be quadratic.
       if constexpr (on_module)
-        monitor_.inspect(position_, unit);
+        monitor_.inspect(position_, unit, claim_of(preserved));
       else
-        monitor_.inspect(position_, function, std::is_same_v<Unit, llvm::Function> || !preserved.areAllPreserved());
+        monitor_.inspect(position_, function, claim_of(preserved));
       return preserved;
     }
   }
@@ -61,6 +61,12 @@ class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Ext
   bool isRequired() const override { return pass_->isRequired(); }
 
  private:
+  // A container's passes have been looked at one by one. All that it adds is to delete dead functions.
+  Claim claim_of(const llvm::PreservedAnalyses& preserved) const {
+    if (!preserved.areAllPreserved() && !container_) return Claim::changed;
+    return std::is_same_v<Analyses, llvm::LoopAnalysisManager> ? Claim::surely_unchanged : Claim::unchanged;
+  }
+
   std::unique_ptr<Pass> pass_;
   Monitor& monitor_;
   uint32_t position_;

@@ -34,6 +34,10 @@ class Pipeline {
   const BuiltPipeline& description() const { return description_; }
   llvm::PassBuilder& builder() { return *builder_; }
 
+  bool runs_on_each_function(uint32_t step) const {
+    return std::get<0>(steps_[step])->name() == "ModuleToFunctionPassAdaptor";
+  }
+
   /// Each step can be taken once in a process.
   llvm::ModulePassManager take_steps(uint32_t first, uint32_t end);
 

@@ -6,6 +6,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 
+#include "worker/canonical_ir.h"
 #include "worker/codegen.h"
 #include "worker/heap.h"
 #include "worker/llvm_compat.h"
@@ -33,6 +34,7 @@ struct Session::State {
   llvm::PassInstrumentationCallbacks callbacks;
   std::optional<llvm::StandardInstrumentations> instrumentations;
   std::vector<Pipeline> pipelines;
+  std::list<llvm::ModulePassManager> finished_steps;  ///< Analyses may still refer to these passes.
   llvm::LoopAnalysisManager loop_analyses;
   llvm::FunctionAnalysisManager function_analyses;
   llvm::CGSCCAnalysisManager scc_analyses;
@@ -40,6 +42,8 @@ struct Session::State {
 
   void register_analyses(llvm::PassBuilder& builder);
   void name_analyses(Costs& costs);
+  void run_steps(Pipeline& pipeline, uint32_t first, uint32_t end);
+  bool run_spot_checks(Pipeline& pipeline, const Run& request);
 };
 
 void Session::State::register_analyses(llvm::PassBuilder& builder) {
@@ -73,6 +77,34 @@ void Session::State::name_analyses(Costs& costs) {
     else if (llvm::StringRef(cost.analysis).contains("Proxy"))
       cost.analysis = "analysis-proxies";
   }
+}
+
+void Session::State::run_steps(Pipeline& pipeline, uint32_t first, uint32_t end) {
+  llvm::ModulePassManager& steps = finished_steps.emplace_back(pipeline.take_steps(first, end));
+  monitor.enter(0, nullptr);
+  steps.run(*input.module, module_analyses);
+  monitor.leave();
+}
+
+bool Session::State::run_spot_checks(Pipeline& pipeline, const Run& request) {
+  CanonicalIr canonical(ignored);
+  uint32_t next_step = request.first_step;
+  for (auto check = request.spot_checks.begin(); check != request.spot_checks.end(); ++check) {
+    if (check->step >= next_step) {
+      run_steps(pipeline, next_step, check->step);
+      if (check->step == request.spot_checks.back().step && pipeline.runs_on_each_function(check->step)) {
+        llvm::StringSet<> needed;
+        for (const SpotCheck& last : llvm::make_range(check, request.spot_checks.end())) needed.insert(last.function);
+        monitor.skip_all_but(std::move(needed));
+      }
+      run_steps(pipeline, check->step, next_step = check->step + 1);
+      canonical.operands().forget_mutable();
+    }
+    const llvm::Function* function = input.module->getFunction(check->function);
+    if ((function != nullptr && !function->isDeclaration() ? canonical.list(*function) : Digest()) != check->digest)
+      return false;
+  }
+  return true;
 }
 
 Session::Session(const Load& request)
@@ -114,11 +146,8 @@ Reply Session::run(const Run& request) {
   settings.verify_each |= tool_options().verify_each;
   state.monitor.begin(settings, pipeline.description().passes, state.tracer ? &*state.tracer : nullptr);
 
-  // Analyses may refer to these passes for as long as the process lives.
-  auto& steps = *new llvm::ModulePassManager(pipeline.take_steps(request.first_step, request.end_step));
-  state.monitor.enter(0, nullptr);
-  steps.run(module, state.module_analyses);
-  state.monitor.leave();
+  if (!request.spot_checks.empty()) return Finished{.spot_checks_hold = state.run_spot_checks(pipeline, request)};
+  state.run_steps(pipeline, request.first_step, request.end_step);
 
   Finished finished;
   const Outputs outputs = request.outputs.value_or(Outputs());

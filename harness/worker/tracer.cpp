@@ -5,6 +5,7 @@
 #include <llvm/IR/DiagnosticInfo.h>
 
 #include "worker/canonical_mir.h"
+#include "worker/fingerprint.h"
 
 namespace pipediff {
 namespace {
@@ -35,30 +36,36 @@ Tracer::Tracer(const llvm::Module& module, Ignored ignored) : module_(module), c
   for (const llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     Trace& trace = trace_of(function);
-    update(trace, function, nullptr);
+    update(trace, function, nullptr, Claim::changed);
     trace.history.states.erase(trace.history.states.begin());
     trace.listings.erase(trace.listings.begin());
   }
 }
 
 Tracer::Trace& Tracer::trace_of(const llvm::Function& function) {
+  if (function.hasName()) return traces_[function.getName()];
   canonical_.operands().forget_mutable();
-  return function.hasName() ? traces_[function.getName()] : traces_[canonical_.operands().name(function)];
+  return traces_[canonical_.operands().name(function)];
 }
 
-bool Tracer::update(Trace& trace, const llvm::Function& function, const llvm::MachineFunction* machine) {
+bool Tracer::update(Trace& trace, const llvm::Function& function, const llvm::MachineFunction* machine, Claim claim) {
   if (machine != nullptr && machine->empty()) machine = nullptr;
-  if (trace.lowered && machine == nullptr) return false;
+  if (claim == Claim::surely_unchanged || (trace.lowered && machine == nullptr)) return false;
   trace.lowered = machine != nullptr;
+  const uint64_t last_fingerprint = std::exchange(trace.fingerprint, trace.lowered ? 0 : fingerprint(function));
+  if (claim == Claim::unchanged && trace.fingerprint == last_fingerprint) return false;
+
+  canonical_.operands().forget_mutable();
   const auto list = [&](Listing::Lines* lines) {
     return machine != nullptr ? list_machine_function(canonical_, *machine, lines) : canonical_.list(function, lines);
   };
-  FunctionState state{.digest = list(nullptr), .signature = trace.history.states.back().signature};
+  // Recording the text costs more than the hash alone, but less than a second walk where a change is likely.
+  const bool likely = machine == nullptr && trace.fingerprint != last_fingerprint;
+  Listing::Lines lines;
+  FunctionState state{.digest = list(likely ? &lines : nullptr), .signature = trace.history.states.back().signature};
   if (state.digest == trace.history.states.back().digest) return false;
-
-  Listing::Lines& lines = trace.listings.emplace_back();
-  lines.reserve(canonical_.listing().line_number());
-  list(&lines);
+  if (!likely) list(&lines);
+  trace.listings.emplace_back(lines.begin(), lines.end());
   if (machine == nullptr) {
     state.signature = canonical_.signature();
     for (const llvm::Function* callee : canonical_.references())
@@ -73,26 +80,27 @@ void Tracer::add_event(Trace& trace, uint32_t position) const {
 }
 
 void Tracer::record(uint32_t position, const llvm::Function& function, const llvm::MachineFunction* machine,
-                    bool may_have_changed) {
+                    Claim claim) {
   if (function.isDeclaration()) return;
   Trace& trace = trace_of(function);
-  if (may_have_changed) update(trace, function, machine);
+  update(trace, function, machine, claim);
   add_event(trace, position);
 }
 
-void Tracer::record_module(uint32_t position,
+void Tracer::record_module(uint32_t position, Claim claim,
                            llvm::function_ref<const llvm::MachineFunction*(const llvm::Function&)> machine_code) {
   tick();
   for (const llvm::Function& function : module_) {
     if (function.isDeclaration()) continue;
     Trace& trace = trace_of(function);
     trace.seen_at = clock_;
-    if (update(trace, function, machine_code(function))) add_event(trace, position);
+    if (update(trace, function, machine_code(function), claim)) add_event(trace, position);
   }
   for (auto& [name, trace] : traces_) {
     if (trace.seen_at == clock_ || trace.history.states.back().digest == Digest()) continue;
     trace.history.states.emplace_back();
     trace.listings.emplace_back();
+    trace.fingerprint = 0;
     add_event(trace, position);
   }
 }

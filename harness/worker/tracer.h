@@ -3,6 +3,7 @@
 
 #include "model/protocol.h"
 #include "worker/canonical_ir.h"
+#include "worker/monitor.h"
 
 namespace llvm {
 class MachineFunction;
@@ -18,12 +19,10 @@ class Tracer {
   /// Call after each function, loop or call-graph pass, before recording what it did.
   void tick() { ++clock_; }
 
-  /// Where the pass says that it changed nothing, `may_have_changed` saves looking.
-  void record(uint32_t position, const llvm::Function& function, const llvm::MachineFunction* machine,
-              bool may_have_changed);
+  void record(uint32_t position, const llvm::Function& function, const llvm::MachineFunction* machine, Claim claim);
 
   /// After a module pass: notes the functions that it changed, made or deleted.
-  void record_module(uint32_t position,
+  void record_module(uint32_t position, Claim claim,
                      llvm::function_ref<const llvm::MachineFunction*(const llvm::Function&)> machine_code);
 
   void add_remark(llvm::StringRef function, std::string remark);
@@ -36,12 +35,13 @@ class Tracer {
     FunctionHistory history{.states = {FunctionState()}};
     std::vector<Listing::Lines> listings{1};
     std::multimap<uint32_t, std::string> remarks;
+    uint64_t fingerprint = 0;
     uint32_t seen_at = 0;
     bool lowered = false;
   };
 
   Trace& trace_of(const llvm::Function& function);
-  bool update(Trace& trace, const llvm::Function& function, const llvm::MachineFunction* machine);
+  bool update(Trace& trace, const llvm::Function& function, const llvm::MachineFunction* machine, Claim claim);
   void add_event(Trace& trace, uint32_t position) const;
 
   const llvm::Module& module_;
