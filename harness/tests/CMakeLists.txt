@@ -24,3 +24,8 @@ foreach(part driver worker)
   gtest_discover_tests(${part}-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
+
+add_executable(diff-bench ../bench/diff_bench.cpp)
+target_link_libraries(diff-bench PRIVATE driver benchmark::benchmark_main)
+add_executable(worker-bench ../bench/worker_bench.cpp)
+target_link_libraries(worker-bench PRIVATE worker benchmark::benchmark_main)
