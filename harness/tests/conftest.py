@@ -3,7 +3,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import CASES, PLUGIN, Pipediff  # noqa: E402
+from support import CASES, PLUGIN, SAMPLE, Pipediff, front_end  # noqa: E402
 
 collect_ignore = ["cases"]
 
@@ -28,3 +28,16 @@ def cases():
 def plugin():
     """The modifier that loads plugin/test_passes.cpp."""
     return PLUGIN
+
+
+@pytest.fixture(scope="session")
+def real_c(tmp_path_factory):
+    """The unoptimised IR of a small C library."""
+    return front_end("/usr/include/stb/stb_rect_pack.h", tmp_path_factory.mktemp("c") / "rect_pack.ll", "-x", "c",
+                     "-DSTB_RECT_PACK_IMPLEMENTATION")
+
+
+@pytest.fixture(scope="session")
+def real_cpp(tmp_path_factory):
+    """The unoptimised IR of corpus/sample.cpp."""
+    return front_end(SAMPLE, tmp_path_factory.mktemp("cpp") / "sample.ll")

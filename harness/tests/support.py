@@ -11,6 +11,8 @@ CASES = ROOT / "harness/tests/cases"
 SAMPLE = ROOT / "corpus/sample.cpp"
 PLUGIN_FILE = ROOT / "build/tests/test-passes.so"
 PLUGIN = f'"plugin={PLUGIN_FILE}"'
+PROBES = ("-b", "O2", "-c", "+probes")
+LATE_LICM = ("-b", "lto<O3> late-licm=off", "-c", "lto<O3>")
 SCHEMA = json.loads((ROOT / "reports/report.schema.json").read_text())
 
 # Only a test that hangs gets here. The first use of another LLVM builds a worker, which takes minutes.
@@ -28,6 +30,21 @@ def run(*command, status=0, stdin=None):
     if status is not None:
         assert done.returncode == status, f"{done.args}\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}"
     return done
+
+
+def front_end(source, output, *flags):
+    """Unoptimised IR, as text."""
+    run("clang-22", "-O2", "-w", *flags, "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", source, "-o", output)
+    return output
+
+
+def opt(passes, module, *flags):
+    return run("opt-22", f"-passes={passes}", *flags, "-S", module).stdout
+
+
+def functions(*names):
+    """A module of small functions that instcombine changes."""
+    return "".join(f'define i32 @"{name}"(i32 %x) {{\n  %y = mul i32 %x, 2\n  ret i32 %y\n}}\n' for name in names)
 
 
 def read_report(path):

@@ -1,11 +1,9 @@
 """The cases with known answers. The expected.md beside each input says how stock tools give the answer."""
 import pytest
 
-from support import by_name, case, pair, run
+from support import LATE_LICM, PROBES, by_name, case, pair, run
 
-PROBES = ("-b", "O2", "-c", "+probes")
 DEBUG = ("-b", "O2 strip-debug", "-c", "O2")
-LATE_LICM = ("-b", "lto<O3> late-licm=off", "-c", "lto<O3>")
 
 
 def printed_pipeline(passes, module):

@@ -2,7 +2,8 @@
 //
 //   burn<N>       N rounds of integer work for each function; changes nothing
 //   record<FILE>  appends each function's name to FILE; changes nothing
-//   crash, hang, sleep, eat-memory, break-ir, vary, sneak
+//   dump<FILE>    writes the whole module to FILE after its last function; changes nothing
+//   crash, hang, sleep, eat-memory, hold-memory, break-ir, vary, sneak
 //                 act on every function, or as in crash<NAME> on that one alone
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -23,6 +24,11 @@ void keep(uint64_t value) { asm volatile("" : : "r"(value) : "memory"); }
 void spin(uint64_t rounds) {
   uint64_t state = 1;
   for (uint64_t i = 0; i < rounds; ++i) keep(state = state * 6364136223846793005 + i);
+}
+
+void touch_memory(size_t mebibytes) {
+  std::vector<std::string> blocks;
+  while (blocks.size() < mebibytes) keep(reinterpret_cast<uintptr_t>(blocks.emplace_back(1 << 20, 'x').data()));
 }
 
 /// No later pass removes a volatile store.
@@ -70,6 +76,19 @@ struct Record : TestPass<Record> {
   }
 };
 
+struct Dump : TestPass<Dump> {
+  static constexpr llvm::StringLiteral spelling = "dump";
+  PreservedAnalyses run(Function& function, llvm::FunctionAnalysisManager&) const {
+    llvm::Module& module = *function.getParent();
+    if (std::all_of(std::next(function.getIterator()), module.end(),
+                    [](const Function& later) { return later.isDeclaration(); })) {
+      std::error_code problem;
+      llvm::raw_fd_ostream(parameter, problem) << module;
+    }
+    return PreservedAnalyses::all();
+  }
+};
+
 struct Crash : TestPass<Crash> {
   static constexpr llvm::StringLiteral spelling = "crash";
   static void act(Function&) { std::raise(SIGSEGV); }
@@ -91,10 +110,12 @@ struct Sleep : TestPass<Sleep> {
 /// Stops at 2 GiB, so that a limit that does not work fails a test and spares the machine.
 struct EatMemory : TestPass<EatMemory> {
   static constexpr llvm::StringLiteral spelling = "eat-memory";
-  static void act(Function&) {
-    std::vector<std::string> blocks;
-    while (blocks.size() < 2048) keep(reinterpret_cast<uintptr_t>(blocks.emplace_back(1 << 20, 'x').data()));
-  }
+  static void act(Function&) { touch_memory(2048); }
+};
+
+struct HoldMemory : TestPass<HoldMemory> {
+  static constexpr llvm::StringLiteral spelling = "hold-memory";
+  static void act(Function&) { touch_memory(200); }
 };
 
 /// Leaves a value that is used before it is defined.
@@ -145,5 +166,5 @@ void register_passes(llvm::PassBuilder& builder) {
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "test-passes", "1",
-          register_passes<Burn, Record, Crash, Hang, Sleep, EatMemory, BreakIr, Vary, Sneak>};
+          register_passes<Burn, Record, Dump, Crash, Hang, Sleep, EatMemory, HoldMemory, BreakIr, Vary, Sneak>};
 }
