@@ -85,6 +85,12 @@ def test_a_flag_of_the_code_generator_blames_its_pass(pipediff):
     assert (function["stage"], function["first_pass"]) == ("codegen", "peephole-opt")
 
 
+def test_an_edit_inside_the_inliner_is_blamed_at_its_position(pipediff, real_c):
+    found = blamed(pipediff, real_c, "-b", f"O2 {PLUGIN}", "-c", "+after=gvn@1:sneak<stbrp__skyline_find_min_y>")
+    assert {(each["blame"]["position"], each["blame"]["origin"]) for each in found.values()} == {
+        ("sneak@1", "stbrp__skyline_find_min_y")}
+
+
 def test_a_timed_run_blames_the_same_passes(pipediff, real_c):
     arguments = (real_c, *PROBES, "--codegen", "--no-cache")
     assert blamed(pipediff, *arguments, "--runs", 1, measure="time") == blamed(pipediff, *arguments)

@@ -59,6 +59,15 @@ def test_a_burden_is_found_with_its_pass_module_and_function(pipediff, verdict):
     assert [cost[family][0]["name"] for family in ("passes", "modules", "functions")] == ["burn", "a.ll", "f"]
 
 
+def test_the_sides_take_turns(pipediff):
+    names = [f"f{number}" for number in range(20)]
+    pipediff.write("a.ll", functions(*names))
+    passes = f"burn<10000000>,record<log> {PLUGIN}"
+    timed(pipediff, "a.ll", "-b", passes, "-c", f"dce,{passes}", "--runs", 1)
+    log = (pipediff.folder / "log").read_text().split()
+    assert sorted(log) == sorted(2 * names) and log != 2 * names
+
+
 def test_resolve_stops_once_the_interval_is_narrow(pipediff):
     cost = timed(pipediff, HOISTS, *PROBES, "--resolve", 100000, "--runs", 4)
     assert (cost["resolution"], cost["rounds"]) == ({"target_percent": 100000, "reached": True}, 4)
@@ -66,7 +75,7 @@ def test_resolve_stops_once_the_interval_is_narrow(pipediff):
 
 def test_resolve_adds_rounds_until_its_time_runs_out_and_says_so(pipediff):
     cost = timed(pipediff, HOISTS, "-b", "dce", "-c", "adce", "--resolve", 0.001, "--resolve-seconds", 3, "--runs", 2)
-    assert not cost["resolution"]["reached"]
+    assert cost["rounds"] > 2 and not cost["resolution"]["reached"]
     assert "ran out" in pipediff.screen
     assert_rows_add_up(cost)
 

@@ -44,6 +44,22 @@ def test_modules_of_one_name_stay_apart(pipediff):
     assert names(pipediff.ab("one/a.ll", "two/a.ll", *PROBES)) == ["one/a.ll", "two/a.ll"]
 
 
+def test_the_largest_module_goes_first(pipediff, plugin):
+    for name, size in (("a", 1), ("b", 100), ("c", 10)):
+        pipediff.write(f"corpus/{name}.ll", functions(*(f"{name}{number}" for number in range(size))))
+    pipediff.ab("corpus", "-b", "none", "-c", f"record<log> {plugin}", "-j", 1)
+    assert [name for name in Path("log").read_text().split() if name[1:] == "0"] == ["b0", "c0", "a0"]
+
+
+def test_a_variant_runs_once_however_many_comparisons_use_it(pipediff, plugin):
+    pipediff.write("a.ll", functions("f"))
+    pipediff("run", pipediff.write("suite.toml", f"""
+        inputs = "a.ll"
+        baseline = 'record<log> {plugin}'
+        comparison = [{{ candidate = "dce" }}, {{ candidate = "adce" }}]"""), "--runs", 1, "--no-cache")
+    assert Path("log").read_text() == "f\n"
+
+
 def test_a_manifest_gives_names_languages_and_flags(pipediff):
     pipediff.write("project/include/name.h", "#define NAME from_header")
     pipediff.write("project/code.inc", '#include "name.h"\nint NAME(int x) { return x * FACTOR; }')

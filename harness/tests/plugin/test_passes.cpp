@@ -2,7 +2,7 @@
 //
 //   burn<N>       N rounds of integer work for each function; changes nothing
 //   record<FILE>  appends each function's name to FILE; changes nothing
-//   dump<FILE>    writes the whole module to FILE after its last function; changes nothing
+//   dump<FILE>    writes the whole module to FILE at its last function; changes nothing
 //   crash, hang, sleep, eat-memory, hold-memory, break-ir, vary, sneak
 //                 act on every function, or as in crash<NAME> on that one alone
 #include <llvm/IR/IRBuilder.h>
@@ -38,69 +38,40 @@ void store_marker(Function& function, uint64_t value) {
                       true);
 }
 
-template <class Self>
-struct TestPass : llvm::PassInfoMixin<Self> {
-  static bool isRequired() { return true; }
-
-  void printPipeline(llvm::raw_ostream& out, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const {
-    out << Self::spelling << (parameter.empty() ? "" : "<" + parameter + ">");
-  }
-
-  PreservedAnalyses run(Function& function, llvm::FunctionAnalysisManager&) const {
-    if (!parameter.empty() && parameter != function.getName()) return PreservedAnalyses::all();
-    Self::act(function);
-    return Self::admits_changes ? PreservedAnalyses::none() : PreservedAnalyses::all();
-  }
-
-  static constexpr bool admits_changes = true;
-  std::string parameter;
-
- private:
-  TestPass() = default;
-  friend Self;
-};
-
-struct Burn : TestPass<Burn> {
+struct Burn {
   static constexpr llvm::StringLiteral spelling = "burn";
-  PreservedAnalyses run(Function&, llvm::FunctionAnalysisManager&) const {
-    spin(std::strtoull(parameter.c_str(), nullptr, 10));
-    return PreservedAnalyses::all();
-  }
+  static void observe(Function&, const std::string& rounds) { spin(std::strtoull(rounds.c_str(), nullptr, 10)); }
 };
 
-struct Record : TestPass<Record> {
+struct Record {
   static constexpr llvm::StringLiteral spelling = "record";
-  PreservedAnalyses run(Function& function, llvm::FunctionAnalysisManager&) const {
-    std::ofstream(parameter, std::ios::app) << function.getName().str() + "\n";
-    return PreservedAnalyses::all();
+  static void observe(Function& function, const std::string& file) {
+    std::ofstream(file, std::ios::app) << function.getName().str() + "\n";
   }
 };
 
-struct Dump : TestPass<Dump> {
+struct Dump {
   static constexpr llvm::StringLiteral spelling = "dump";
-  PreservedAnalyses run(Function& function, llvm::FunctionAnalysisManager&) const {
+  static void observe(Function& function, const std::string& file) {
     llvm::Module& module = *function.getParent();
-    if (std::all_of(std::next(function.getIterator()), module.end(),
-                    [](const Function& later) { return later.isDeclaration(); })) {
-      std::error_code problem;
-      llvm::raw_fd_ostream(parameter, problem) << module;
-    }
-    return PreservedAnalyses::all();
+    if (!std::all_of(std::next(function.getIterator()), module.end(), std::mem_fn(&Function::isDeclaration))) return;
+    std::error_code problem;
+    llvm::raw_fd_ostream(file, problem) << module;
   }
 };
 
-struct Crash : TestPass<Crash> {
+struct Crash {
   static constexpr llvm::StringLiteral spelling = "crash";
   static void act(Function&) { std::raise(SIGSEGV); }
 };
 
-struct Hang : TestPass<Hang> {
+struct Hang {
   static constexpr llvm::StringLiteral spelling = "hang";
   static void act(Function&) { spin(UINT64_MAX); }
 };
 
 /// A hang that uses no CPU time.
-struct Sleep : TestPass<Sleep> {
+struct Sleep {
   static constexpr llvm::StringLiteral spelling = "sleep";
   static void act(Function&) {
     while (true) pause();
@@ -108,18 +79,18 @@ struct Sleep : TestPass<Sleep> {
 };
 
 /// Stops at 2 GiB, so that a limit that does not work fails a test and spares the machine.
-struct EatMemory : TestPass<EatMemory> {
+struct EatMemory {
   static constexpr llvm::StringLiteral spelling = "eat-memory";
   static void act(Function&) { touch_memory(2048); }
 };
 
-struct HoldMemory : TestPass<HoldMemory> {
+struct HoldMemory {
   static constexpr llvm::StringLiteral spelling = "hold-memory";
   static void act(Function&) { touch_memory(200); }
 };
 
 /// Leaves a value that is used before it is defined.
-struct BreakIr : TestPass<BreakIr> {
+struct BreakIr {
   static constexpr llvm::StringLiteral spelling = "break-ir";
   static void act(Function& function) {
     store_marker(function, 0);
@@ -130,25 +101,46 @@ struct BreakIr : TestPass<BreakIr> {
 };
 
 /// Gives other code in each process.
-struct Vary : TestPass<Vary> {
+struct Vary {
   static constexpr llvm::StringLiteral spelling = "vary";
   static void act(Function& function) { store_marker(function, getpid()); }
 };
 
 /// Changes the code and claims to preserve everything.
-struct Sneak : TestPass<Sneak> {
+struct Sneak {
   static constexpr llvm::StringLiteral spelling = "sneak";
-  static constexpr bool admits_changes = false;
   static void act(Function& function) { store_marker(function, 7); }
 };
 
-template <class Pass>
+template <class Action>
+struct TestPass : llvm::PassInfoMixin<TestPass<Action>> {
+  static bool isRequired() { return true; }
+
+  void printPipeline(llvm::raw_ostream& out, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const {
+    out << Action::spelling << (parameter.empty() ? "" : "<" + parameter + ">");
+  }
+
+  PreservedAnalyses run(Function& function, llvm::FunctionAnalysisManager&) const {
+    if constexpr (requires { Action::observe; }) {
+      Action::observe(function, parameter);
+    } else if (parameter.empty() || parameter == function.getName()) {
+      Action::act(function);
+      if (!std::is_same_v<Action, Sneak>) return PreservedAnalyses::none();
+    }
+    return PreservedAnalyses::all();
+  }
+
+  std::string parameter;
+};
+
+template <class Action>
 void register_pass(llvm::PassBuilder& builder) {
+  using Pass = TestPass<Action>;
   if (auto* callbacks = builder.getPassInstrumentationCallbacks())
-    callbacks->addClassToPassName(Pass::name(), Pass::spelling);
+    callbacks->addClassToPassName(Pass::name(), Action::spelling);
   builder.registerPipelineParsingCallback(
       [](llvm::StringRef text, llvm::FunctionPassManager& manager, llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
-        if (!text.consume_front(Pass::spelling)) return false;
+        if (!text.consume_front(Action::spelling)) return false;
         if (!text.empty() && !(text.consume_front("<") && text.consume_back(">"))) return false;
         Pass pass;
         pass.parameter = text;
@@ -157,9 +149,9 @@ void register_pass(llvm::PassBuilder& builder) {
       });
 }
 
-template <class... Passes>
+template <class... Actions>
 void register_passes(llvm::PassBuilder& builder) {
-  (register_pass<Passes>(builder), ...);
+  (register_pass<Actions>(builder), ...);
 }
 
 }  // namespace
