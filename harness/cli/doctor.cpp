@@ -40,7 +40,7 @@ void print_noise() {
   const Variant baseline = parse_variant("O2");
   const ComparisonPlan plan{"noise",
                             {data_folder() / "sample.cpp"},
-                            {baseline, parse_variant("+-opt-bisect-limit=2147483647", &baseline)},
+                            {baseline, parse_variant("+-max-devirt-iterations=4", &baseline)},
                             {{.runs = noise_rounds}}};
   const Comparison comparison = run_with_progress({plan}).report.comparisons[0];
   if (const auto& failure = comparison.modules[0].failure)

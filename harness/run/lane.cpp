@@ -21,7 +21,7 @@ const Server& Lane::server(const Variant& variant, Counter counter, bool fresh) 
     // Symbols are bound once here rather than in every copy, and freed memory is kept rather than faulted in again.
     const Command command{{toolchain.worker}, {}, {{"LD_BIND_NOW", "1"}, {"TCMALLOC_RELEASE_RATE", "0"}}};
     root = std::make_shared<WorkerProcess>(counted(command, counter));
-    if (counter == Counter::valgrind) warm_up(*root);
+    if (counter == Counter::valgrind) warm_up(*root, variant);
   }
   const Worker process = root->fork();
   try {

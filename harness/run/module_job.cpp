@@ -37,7 +37,6 @@ class ModuleJob {
     for (size_t i = 0; i < sides_.size(); ++i) {
       sides_[i].variant = &experiment.variants[i];
       sides_[i].toolchain = &find_toolchain(experiment.variants[i].llvm);
-      sides_[i].key = cache.side_key(lane, experiment.variants[i], subject.input_digest(experiment.variants[i]));
     }
   }
 
@@ -63,13 +62,19 @@ class ModuleJob {
   struct Contender {
     const Variant* variant = nullptr;
     const Toolchain* toolchain = nullptr;
-    std::string key;
     SideResult result;
     bool has_artifacts = false;
     std::optional<TracedSide> trace;
     std::optional<SideResult> repetition;  ///< By a fresh process.
   };
   using Sides = Pair<Contender*>;
+
+  /// A timed run has to be repeated anyway, so it does not spend time on storing its outputs.
+  bool timed() const { return experiment_.counter == Counter::cpu_time; }
+
+  std::string key_of(const Contender& side) {
+    return cache_.side_key(lane_, *side.variant, subject_.input_digest(*side.variant));
+  }
 
   /// Runs those sides, and hands each outcome to `take`.
   template <class Take>
@@ -94,7 +99,7 @@ class ModuleJob {
   void observe(int rounds) {
     std::vector<Contender*> missing;
     for (Contender& side : sides_) {
-      if (auto cached = cache_.side(side.key))
+      if (auto cached = timed() ? std::nullopt : cache_.side(key_of(side)))
         side.result = std::move(*cached);
       else
         missing.push_back(&side);
@@ -102,7 +107,7 @@ class ModuleJob {
     RaceSettings settings = race_settings(experiment_);
     const bool two_llvms =
         std::ranges::any_of(sides_, [&](const Contender& side) { return side.toolchain != sides_[0].toolchain; });
-    settings.outputs.bitcode = settings_.cache || settings_.diffs || two_llvms;
+    settings.outputs.bitcode = (settings_.cache && !timed()) || settings_.diffs || two_llvms;
     settings.counter = experiment_.counter;
     settings.rounds = rounds;
     settings.spans = settings_.spans;
@@ -112,14 +117,14 @@ class ModuleJob {
       side.result = std::move(outcome.result);
       side.trace = std::move(outcome.trace);
       side.has_artifacts = settings.outputs.bitcode;
-      cache_.store_side(side.key, side.result);
+      if (!timed()) cache_.store_side(key_of(side), side.result);
     });
   }
 
   void fetch_artifacts(Sides sides) {
     const auto lacks_artifacts = [&](Contender& side) {
       if (side.has_artifacts) return false;
-      std::optional<Artifacts> cached = cache_.artifacts(side.key);
+      std::optional<Artifacts> cached = cache_.artifacts(key_of(side));
       if (cached) side.result.artifacts = std::move(*cached);
       side.has_artifacts = true;
       return !cached;
@@ -159,7 +164,7 @@ class ModuleJob {
     ModuleResult module = compare_outputs(sides);
     const bool confirms = settings_.blame || expect_same;
     if (module.status != Status::differs || !(confirms || settings_.diffs)) return module;
-    const Pair<std::string> keys{sides.baseline->key, sides.candidate->key};
+    const Pair<std::string> keys{key_of(*sides.baseline), key_of(*sides.candidate)};
     if (std::optional<ModuleResult> cached = cache_.pair(keys, confirms)) {
       cached->peak_memory_bytes = module.peak_memory_bytes;
       return std::move(*cached);
@@ -195,7 +200,7 @@ class ModuleJob {
          {std::pair(sides.baseline, Side::baseline), std::pair(sides.candidate, Side::candidate)}) {
       const ModuleResult again = compare_sides(side->result, side->repetition.value());
       if (again.status == Status::same) continue;
-      cache_.forget_side(side->key);
+      cache_.forget_side(key_of(*side));
       failure = Failure{
           .side = failure ? Side::both : which,
           .message = again.failure ? fmt::format("a second run in a fresh process ended in {}", name_of(again.status))

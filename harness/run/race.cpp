@@ -11,9 +11,12 @@
 namespace pipediff {
 namespace {
 
-// Shorter turns follow the machine's drift more closely, and lose more to cold caches.
-constexpr int64_t shortest_slice = 2'000'000;
-constexpr int64_t longest_slice = 6'000'000;
+// Short turns follow the machine's drift closely. A single round gives no interval, so it takes longer, cheaper turns.
+constexpr int64_t mean_slice = 2'000'000;
+constexpr int64_t mean_slice_of_single_round = 10'000'000;
+
+// Preparing the heap of a tiny module takes longer than compiling it, and a single round of one gives no verdict.
+constexpr double seconds_worth_preparing = 0.005;
 
 /// Entrants that can share a process.
 struct Group {
@@ -151,14 +154,18 @@ class Race {
         }))
       return;
     Runner& runner = runners_.emplace_back();
-    runner.process = parent.process->fork({settings_.keep_stderr, timed() ? std::optional(random_()) : std::nullopt});
     runner.inherited_seconds = parent.inherited_seconds + parent.process->cpu_seconds();
+    const bool prepares = timed() && (settings_.rounds > 1 || runner.inherited_seconds > seconds_worth_preparing);
+    runner.process = parent.process->fork({settings_.keep_stderr, prepares ? std::optional(random_()) : std::nullopt});
     runner.group = &group;
     runner.segment = &segment;
     runner.costs_before = costs_before;
   }
 
-  int64_t next_slice() { return timed() ? std::uniform_int_distribution(shortest_slice, longest_slice)(random_) : 0; }
+  int64_t next_slice() {
+    const int64_t mean = settings_.rounds > 1 ? mean_slice : mean_slice_of_single_round;
+    return timed() ? std::uniform_int_distribution(mean / 2, mean * 3 / 2)(random_) : 0;
+  }
 
   void release(Runner& runner) {
     if (std::exchange(runner.running, true)) return;

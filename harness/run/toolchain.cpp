@@ -72,7 +72,8 @@ void run_build_step(const std::string& llvm, const fs::path& folder, const std::
   if (step.succeeded()) return;
   const std::string log = step.output + step.errors;
   write_file(folder / "build.log", log);
-  const size_t first_error = std::min({log.find("error"), log.find("CMake Error"), log.size()});
+  const size_t first_error =
+      std::min({log.find("error:"), log.find("undefined reference"), log.find("CMake Error"), log.size()});
   throw Error(
       "llvm={}: the worker cannot be built for this LLVM:\n{}\nIt needs LLVM {} or newer with its headers and "
       "libraries built, "

@@ -35,7 +35,15 @@ int64_t peak_resident_bytes() {
 }
 
 void prepare_heap_for_timing(uint64_t seed) {
-  madvise(heap_start, page_start(sbrk(0)) - heap_start, MADV_POPULATE_WRITE);
+  // Only the pages that are in use: the allocator holds far more.
+  const size_t page = sysconf(_SC_PAGESIZE);
+  std::vector<unsigned char> resident((page_start(sbrk(0)) - heap_start) / page);
+  mincore(heap_start, resident.size() * page, resident.data());
+  for (auto end = resident.begin(); end != resident.end();) {
+    const auto first = std::find(end, resident.end(), 1);
+    end = std::find(first, resident.end(), 0);
+    madvise(heap_start + (first - resident.begin()) * page, (end - first) * page, MADV_POPULATE_WRITE);
+  }
 
   std::minstd_rand random(seed);
   static std::array<void* volatile, 64> blocks;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/StringSaver.h>
 
@@ -89,7 +90,7 @@ class Listing {
   std::array<uint64_t, 4> line_{}, whole_{};
   uint32_t line_number_ = 0;
   Lines* lines_ = nullptr;
-  std::vector<Token> tokens_;
+  llvm::SmallVector<Token, 64> tokens_;
 
   llvm::BumpPtrAllocator memory_;
   llvm::StringSaver strings_{memory_};

@@ -63,7 +63,8 @@ class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Ext
  private:
   // A container's passes have been looked at one by one. All that it adds is to delete dead functions.
   Claim claim_of(const llvm::PreservedAnalyses& preserved) const {
-    if (!preserved.areAllPreserved() && !container_) return Claim::changed;
+    if (container_) return Claim::surely_unchanged;
+    if (!preserved.areAllPreserved()) return Claim::changed;
     return std::is_same_v<Analyses, llvm::LoopAnalysisManager> ? Claim::surely_unchanged : Claim::unchanged;
   }
 

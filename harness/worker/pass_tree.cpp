@@ -1,6 +1,7 @@
 // The one file that reaches into LLVM's pass managers. It is compiled with -fno-access-control.
 #include "worker/pass_tree.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Coroutines/CoroConditionalWrapper.h>
 #include <llvm/Transforms/IPO/Inliner.h>
