@@ -52,13 +52,15 @@ void conclude(Comparison& comparison, const Settings& settings) {
     if (auto regression = module_regression(module, settings.expect_same))
       comparison.regressions.push_back(std::move(*regression));
   std::ranges::move(exceeded_budgets(comparison, settings.budgets), std::back_inserter(comparison.regressions));
+  comparison.verdict = verdict_of(comparison);
+}
 
+Verdict verdict_of(const Comparison& comparison) {
+  if (!comparison.regressions.empty()) return Verdict::regressed;
   const bool same_code =
       std::ranges::all_of(comparison.modules, [](const ModuleResult& module) { return module.status == Status::same; });
   const bool other_cost = comparison.time && is_a_change(comparison.time->total.verdict);
-  comparison.verdict = !comparison.regressions.empty() ? Verdict::regressed
-                       : same_code && !other_cost      ? Verdict::same
-                                                       : Verdict::changed;
+  return same_code && !other_cost ? Verdict::same : Verdict::changed;
 }
 
 int exit_status(const Report& report) {
