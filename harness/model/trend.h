@@ -25,13 +25,14 @@ struct Shift {
   std::string from_started, to_started;  ///< Those of the two points.
   double before = 0;
   double after = 0;
-  bool alert = false;                 ///< A rise that the newest night is the first to show, with no excuse.
-  std::optional<std::string> excuse;  ///< "the corpus or the variants changed"
-  std::optional<std::string> pass;    ///< The one that accounts for most of a total's shift.
+  std::optional<double> halfway_percent;  ///< The budget that tells the two levels apart.
+  bool alert = false;                     ///< A rise that the newest night is the first to show, with no excuse.
+  std::optional<std::string> excuse;      ///< "the corpus or the variants changed"
+  std::optional<std::string> pass;        ///< The one that accounts for most of a total's shift.
   std::string message;
   std::optional<std::string> reproducer;  ///< A shell command.
-  PIPEDIFF_FIELDS(kind, from_commit, to_commit, from_started, to_started, before, after, alert, excuse, pass, message,
-                  reproducer)
+  PIPEDIFF_FIELDS(kind, from_commit, to_commit, from_started, to_started, before, after, halfway_percent, alert, excuse,
+                  pass, message, reproducer)
 };
 
 struct Trend {
@@ -40,8 +41,8 @@ struct Trend {
   std::string counter;              ///< For "time", as in the cost report; else empty.
   std::optional<std::string> pass;  ///< Nothing for the total.
   TrendOf of = TrendOf::overhead;
-  std::string unit;  ///< "percent", "seconds", "instructions", "bytes" or "count".
-  double noise = 0;  ///< The standard deviation from night to night, in that unit.
+  std::string unit;             ///< "percent", "seconds", "instructions", "bytes" or "count".
+  std::optional<double> noise;  ///< The standard deviation from night to night; absent while they are too few.
   int64_t nights = 0;
   std::vector<TrendPoint> points;  ///< The latest of the nights, oldest first.
   std::vector<Shift> shifts;
