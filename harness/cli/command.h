@@ -40,6 +40,9 @@ Subcommand& emit_command();
 Subcommand& pipeline_command();
 Subcommand& diff_command();
 Subcommand& reduce_command();
+Subcommand& export_command();
+Subcommand& baseline_command();
+Subcommand& history_command();
 Subcommand& doctor_command();
 
 }  // namespace pipediff

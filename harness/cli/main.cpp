@@ -4,6 +4,7 @@
 #include <array>
 
 #include "cli/command.h"
+#include "compare/bisection.h"
 #include "model/error.h"
 #include "report/text.h"
 #include "store/interrupt.h"
@@ -25,6 +26,9 @@ constexpr auto commands = std::to_array<Entry>({
     {"pipeline", "List a variant's passes, or two variants' side by side", pipeline_command},
     {"diff", "Print the canonical diff of two IR files", diff_command},
     {"reduce", "Shrink a difference or a failure to a small module and a lit test", reduce_command},
+    {"export", "Write a JSON report in another format, or as the feed of a dashboard", export_command},
+    {"baseline", "Record, show or accept the results that a suite is judged against", baseline_command},
+    {"history", "Add a night to the history, or show its trends, steps and drift", history_command},
     {"doctor", "Say which LLVMs and counters there are, and measure this machine's noise", doctor_command},
 });
 
@@ -92,5 +96,6 @@ int main(int argc, char** argv) try {
 } catch (const std::exception& error) {
   const auto unless_interrupted = pipediff::defer_interrupts();
   std::fprintf(stderr, "pipediff: %s\n", pipediff::printable(error.what(), true).c_str());
-  return 2;
+  // `git bisect run` would take 2 for a bad commit.
+  return std::count(argv, argv + argc, std::string_view("--bisect")) != 0 ? pipediff::bisect_abort : 2;
 }

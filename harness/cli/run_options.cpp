@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "cli/console.h"
-#include "compare/verdict.h"
+#include "compare/bisection.h"
 #include "report/formats.h"
+#include "report/news_text.h"
 #include "report/perfetto.h"
 #include "report/terminal.h"
+#include "report/trend_text.h"
 #include "store/files.h"
 
 namespace pipediff {
@@ -56,24 +58,41 @@ void OutputOptions::declare(std::vector<Argument>& arguments) {
     arguments.push_back(
         {fmt::format("--{}", format.option), "FILE", std::string(format.help), store_in(files_[format.option])});
   arguments.push_back({"--trace", "FILE", "Also write a trace of both sides, for Perfetto", store_in(trace_)});
+  history_.declare(arguments);
+  bisection_.declare(arguments);
 }
 
-int OutputOptions::run_and_report(std::vector<ComparisonPlan> plans) const {
+int OutputOptions::run_and_report(std::vector<ComparisonPlan> plans, const std::function<void(Report&)>& judge) const {
+  const bool shows_diffs = files_.contains("html") && !files_.at("html").empty();
   for (ComparisonPlan& plan : plans) {
+    plan.settings.run.diffs = plan.settings.run.diffs || shows_diffs;
     plan.settings.run.spans = !trace_.empty();
     check_settings(plan.settings);
   }
   for (const auto& [option, file] : files_)
     if (!file.empty()) check_writable(file);
   if (!trace_.empty()) check_writable(trace_);
+  history_.check();
 
-  const RunResult result = run_with_progress(plans);
+  std::optional<RunResult> result = bisection_.build_and_run(plans);
+  if (!result) return bisect_skip;
+  Report& report = result->report;
+  if (judge) judge(report);
+  // An alert is given only once, so the night counts only when the reports that tell of it are written.
+  std::optional<History> history;
+  if (!history_.file.empty()) {
+    history_.add(history.emplace(history_.file, History::Access::write), report, bisection_.build);
+    history_.judge(*history, report);
+  }
   for (const ReportFormat& format : report_formats)
-    if (const std::string& file = files_.at(format.option); !file.empty())
-      write_file(file, format.text_of(result.report));
-  if (!trace_.empty()) write_file(trace_, perfetto_trace(result.timelines));
-  print(terminal_report(result.report, output_screen()));
-  return exit_status(result.report);
+    if (const std::string& file = files_.at(format.option); !file.empty()) write_file(file, format.text_of(report));
+  if (!trace_.empty()) write_file(trace_, perfetto_trace(result->timelines));
+  if (history) history->commit();
+
+  const Screen screen = output_screen();
+  const std::string alerts = report.trends ? alerts_text(*report.trends, screen) : "";
+  print(terminal_report(report, screen) + news_text(report, screen) + (alerts.empty() ? "" : "\n") + alerts);
+  return bisection_.status_of(report, plans);
 }
 
 RunResult run_with_progress(const std::vector<ComparisonPlan>& plans) {

@@ -1,7 +1,8 @@
 // The options that the commands which run comparisons have in common.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/bisect_options.h"
+#include "cli/history_options.h"
 #include "run/comparisons.h"
 
 namespace pipediff {
@@ -30,17 +31,19 @@ class VariantOptions {
   std::vector<std::string> candidates_;
 };
 
-/// The files that a run writes.
+/// What a run writes, and how it ends.
 class OutputOptions {
  public:
   void declare(std::vector<Argument>& arguments);
 
-  /// Runs the plans, writes the files and prints the report. Returns the exit status.
-  int run_and_report(std::vector<ComparisonPlan> plans) const;
+  /// Runs the plans, lets `judge` amend the report, writes the files and prints. Returns the exit status.
+  int run_and_report(std::vector<ComparisonPlan> plans, const std::function<void(Report&)>& judge = {}) const;
 
  private:
   std::map<std::string_view, std::string> files_;
   std::string trace_;
+  HistoryOptions history_;
+  BisectOptions bisection_;
 };
 
 RunResult run_with_progress(const std::vector<ComparisonPlan>& plans);

@@ -40,11 +40,11 @@ void apply_shared_keys(const TomlTable& table, ComparisonPlan& plan) {
 
 }  // namespace
 
-std::vector<ComparisonPlan> read_suite(const fs::path& path, const std::function<void(Settings&)>& override_settings) {
+Suite read_suite(const fs::path& path, const std::function<void(Settings&)>& override_settings) {
   const TomlTable document = TomlTable::read(path);
   if (!document.has("comparison"))
     document.fail("", "a suite needs at least one [[comparison]]; give a corpus manifest to `pipediff ab`");
-  document.allow_only(keys_with({"comparison"}));
+  document.allow_only(keys_with({"comparison", "baselines"}));
   ComparisonPlan defaults{.variants = {.baseline = parse_variant("O2")}};
   apply_shared_keys(document, defaults);
 
@@ -65,7 +65,7 @@ std::vector<ComparisonPlan> read_suite(const fs::path& path, const std::function
     at_key(section, "", [&] { check_settings(plan.settings); });
     plans.push_back(std::move(plan));
   }
-  return plans;
+  return {std::move(plans), document.folder() / document.text("baselines").value_or("baselines" / path.stem())};
 }
 
 }  // namespace pipediff

@@ -8,7 +8,12 @@
 
 namespace pipediff {
 
+struct Suite {
+  std::vector<ComparisonPlan> plans;
+  fs::path baselines;  ///< The folder of its stored baselines, which need not exist.
+};
+
 /// `override_settings` has the last word on each comparison's settings.
-std::vector<ComparisonPlan> read_suite(const fs::path& path, const std::function<void(Settings&)>& override_settings);
+Suite read_suite(const fs::path& path, const std::function<void(Settings&)>& override_settings);
 
 }  // namespace pipediff
