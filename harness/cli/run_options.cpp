@@ -3,17 +3,35 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include "cli/console.h"
 #include "compare/bisection.h"
+#include "model/error.h"
 #include "report/formats.h"
 #include "report/news_text.h"
 #include "report/perfetto.h"
 #include "report/terminal.h"
 #include "report/trend_text.h"
-#include "store/files.h"
+#include "run/corpus.h"
 
 namespace pipediff {
+namespace {
+
+constexpr auto repeating_settings =
+    std::to_array<std::string_view>({"budget", "module", "ignore", "link-flag", "argument"});
+
+/// In `--json a.ll b.ll`, the report's name was forgotten.
+void check_output(const fs::path& file) {
+  if (file.empty()) return;
+  const std::string extension = boost::to_lower_copy(file.extension().string());
+  if (extension == ".ll" || extension == ".bc" || extension == ".toml" || !language_of(file).empty())
+    throw Error("'{}' looks like an input, and a report would overwrite it; give the report another name",
+                file.string());
+  check_writable(file);
+}
+
+}  // namespace
 
 void SettingOptions::declare(std::vector<Argument>& arguments, const std::vector<std::string_view>& names) {
   for (const Setting& setting : all_settings()) {
@@ -23,7 +41,7 @@ void SettingOptions::declare(std::vector<Argument>& arguments, const std::vector
          .value_name = std::string(setting.value_name),
          .help = std::string(setting.help),
          .take = [this, name = setting.name](const std::string& value) { given_.emplace_back(name, value); },
-         .repeats = setting.name == "budget" || setting.name == "module" || setting.name == "ignore"});
+         .repeats = std::ranges::count(repeating_settings, setting.name) != 0});
   }
 }
 
@@ -69,9 +87,8 @@ int OutputOptions::run_and_report(std::vector<ComparisonPlan> plans, const std::
     plan.settings.run.spans = !trace_.empty();
     check_settings(plan.settings);
   }
-  for (const auto& [option, file] : files_)
-    if (!file.empty()) check_writable(file);
-  if (!trace_.empty()) check_writable(trace_);
+  for (const auto& [option, file] : files_) check_output(file);
+  check_output(trace_);
   history_.check();
 
   std::optional<RunResult> result = bisection_.build_and_run(plans);

@@ -88,7 +88,7 @@ class ModuleNews {
         ++check_.known;
         continue;
       }
-      if (!difference.pass.empty()) change->words += ", from " + difference.pass + " on";
+      if (!difference.pass.empty()) change->words += ", starting in " + difference.pass;
       add(*change, difference.pass, name);
     }
     for (const auto& [name, difference] : then)

@@ -37,6 +37,8 @@ b.regressed {{ background: #cf222e; }}
 
 def row(folder: Path, night: Night) -> str:
     outcome = "unfinished" if night.status is None else OUTCOMES.get(night.status, "failed")
+    if outcome == "quiet" and night.headlines:
+        outcome = "passed"
     links = " · ".join(f'<a href="nights/{quote(folder.name)}/{file}">{label}</a>'
                        for file, label in LINKS.items() if (folder / file).exists())
     return (f'<tr><td>{escape(night.started.replace("T", " ").rstrip("Z"))}<td><b class="{outcome}">{outcome}</b>'

@@ -1,5 +1,4 @@
 """`pipediff history`, over made-up nights."""
-import json
 import random
 import shutil
 import sqlite3
@@ -14,13 +13,8 @@ def add(pipediff, reports, *options, first=0):
         pipediff(*add_arguments(pipediff, day, report, *options))
 
 
-def report_of(pipediff, *arguments, status=0):
-    pipediff.screen = pipediff(*arguments, "--json=r.json", status=status).stdout
-    return json.loads(Path("r.json").read_text())
-
-
 def trends(pipediff, *options):
-    return report_of(pipediff, "history", "--history=h.db", *options)["trends"]
+    return pipediff.report("history", "--history=h.db", *options)["trends"]
 
 
 def shifts(pipediff, *options):
@@ -103,7 +97,7 @@ def test_a_run_adds_its_night_and_fails_on_an_alert(pipediff):
     pipediff("run", suite, "--history=h.db", "--commit=a", "--date=2020-01-01")
     with sqlite3.connect("h.db") as database:
         database.execute("UPDATE readings SET candidate = baseline")
-    report = report_of(pipediff, "run", suite, "--history=h.db", "--commit=b", status=1)
+    report = pipediff.report("run", suite, "--history=h.db", "--commit=b", status=1)
     assert {regression["kind"] for regression in report["comparisons"][0]["regressions"]} == {"history"}
     assert [point["commit"] for point in report["trends"][0]["points"]] == ["a", "b"]
     assert "git bisect start b a" in pipediff.screen

@@ -1,6 +1,8 @@
 """scripts/nightly, and the workflows that call it."""
 import json
 import os
+import re
+import shlex
 import shutil
 import sqlite3
 import subprocess
@@ -46,12 +48,16 @@ def test_quiet_nights_are_silent_and_leave_reports_and_feeds(pipediff):
     assert commits_in_history() == tracker_commits() == hashes
 
 
-def test_a_bad_night_says_what_where_and_how_to_see_it(pipediff):
+def test_a_bad_night_says_what_since_when_and_how_to_see_it(pipediff):
     pipediff.write("in/<b>&.ll", 'define void @"</script>"() { ret void }')
     pipediff("baseline", "record", write_suite(pipediff, "no-op-function"))
+    nightly("good")
     write_suite(pipediff, "sneak")
     said = nightly("<i>$(x)", "--blame", status=1).stdout
-    assert "</script> newly differs" in said and "pipediff show" in said
+    assert "</script> newly differs, starting in sneak" in said and "pipediff show" in said
+    start, command = re.search("(git bisect start .*) && git bisect run (.*)", said).groups()
+    assert shlex.split(start)[3:] == ["<i>$(x)", "good"]
+    run("sh", "-c", command, status=1)
     page = Path("out/index.html").read_text()
     assert "&lt;b&gt;&amp;.ll: &lt;/script&gt; newly differs" in page and "&lt;i&gt;$(x)" in page
     assert 'class="regressed"' in page
@@ -61,6 +67,7 @@ def test_a_fix_is_pointed_out(pipediff):
     pipediff("baseline", "record", write_suite(pipediff, "sneak"))
     write_suite(pipediff, "sneak<f>")
     assert "1 fixed" in nightly("a").stdout
+    assert 'class="passed"' in Path("out/index.html").read_text()
 
 
 def test_a_night_that_fails_is_listed(pipediff):

@@ -109,3 +109,10 @@ def test_a_killed_run_reuses_its_finished_work(pipediff):
     (comparison,) = pipediff.report("run", suite, "-j1", "--timeout=1", status=1)["comparisons"]
     assert [module["status"] for module in comparison["modules"]] == ["same", "hang"]
     assert set(log.read_text().split()) == {"stuck"}
+
+
+@pytest.mark.parametrize("option, name", [("--json", "a.ll"), ("--html", "a.c"), ("--trace", "a.BC")])
+def test_a_forgotten_report_name_does_not_cost_an_input(pipediff, option, name):
+    source = pipediff.write(name, MODULE)
+    assert "looks like an input" in pipediff.error("ab", "-c", "O1", option, source, pipediff.write("b.ll", MODULE))
+    assert source.read_text() == MODULE
