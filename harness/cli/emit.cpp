@@ -15,24 +15,29 @@ class Emit : public Subcommand {
         {"INPUT", "", "A .ll, .bc, C or C++ file, or a corpus with --module", store_in(input_), true},
         {"-o,--output", "FILE", "Instead of standard output; with --codegen, a .o file gets an object",
          store_in(output_)}};
-    settings_.declare(arguments, {"codegen", "module", "timeout", "memory", "no-cache"});
+    settings_.declare(arguments,
+                      {"codegen", "program", "link-flag", "argument", "module", "timeout", "memory", "no-cache"});
     return arguments;
   }
 
   int run() override {
     const Variant variant = parse_variant(variant_);
     const RunSettings settings = settings_.settings().run;
-    const CorpusEntry entry = single_entry({input_}, settings.only_modules);
+    const CorpusEntry entry = single_entry({input_}, settings);
     if (output_ != "-") check_writable(output_);
 
     const Workspace workspace({variant}, settings);
     Lane lane;
-    const CodeFormat code = !settings.codegen         ? CodeFormat::none
-                            : output_.ends_with(".o") ? CodeFormat::object
-                                                      : CodeFormat::assembly;
+    Subject subject(lane, entry, workspace.front_end());
+    subject.prepare_for({variant});
+    const bool links = settings.codegen && subject.program() != nullptr;
+    if (links && output_ == "-") throw Error("with --codegen a program is linked; name its file with -o");
+    const CodeFormat code = !settings.codegen || links ? CodeFormat::none
+                            : output_.ends_with(".o")  ? CodeFormat::object
+                                                       : CodeFormat::assembly;
     const RaceSettings race{
         .outputs = {.ir_text = !settings.codegen, .code = code}, .limits = limits_of(settings), .keep_stderr = true};
-    const SideResult result = Subject(lane, entry, workspace.front_end()).run({&variant}, race)[0].result;
+    const SideResult result = subject.run({&variant}, race)[0].result;
     if (const auto& failure = result.failure) {
       if (failure->status == Status::unreadable)
         throw Error("cannot read '{}': {}", entry.name, failure->details.message);
@@ -42,11 +47,14 @@ class Emit : public Subcommand {
                            true));
       return 1;
     }
-    const std::string& text = settings.codegen ? result.artifacts.machine_code : result.artifacts.ir_text;
+    const std::string& text = links              ? result.artifacts.object
+                              : settings.codegen ? result.artifacts.machine_code
+                                                 : result.artifacts.ir_text;
     if (output_ == "-")
       print(text);
     else
       write_file(output_, text);
+    if (links && fs::is_regular_file(output_)) fs::permissions(output_, fs::perms::owner_exec, fs::perm_options::add);
     return 0;
   }
 

@@ -55,9 +55,11 @@ class Reduce : public Subcommand {
     const std::vector<ComparisonPlan> plans = variants_.plans(inputs_, settings);
     if (plans.size() > 1) throw Error("reduce takes one candidate");
     const Pair<Variant>& variants = plans[0].variants;
-    if (variants.baseline.lto != Lto::none || variants.candidate.lto != Lto::none)
+    if (variants.baseline.lto != Lto::none || variants.candidate.lto != Lto::none ||
+        needs_training(variants.baseline) || needs_training(variants.candidate))
       throw Error(
-          "reduce works on one module at a time, so not under lto=; use the pipeline 'lto-pre-link<O2>,lto<O2>'");
+          "reduce works on one module at a time, so not with lto= or training; use the pipeline "
+          "'lto-pre-link<O2>,lto<O2>', or a profile file");
     check_writable(every_finding_ ? fs::path(output_) / "finding.ll" : fs::path(output_));
     for (const std::string& input : inputs_)
       if (std::error_code missing; !every_finding_ && fs::equivalent(input, output_, missing))
@@ -66,6 +68,11 @@ class Reduce : public Subcommand {
     const Comparison comparison = run_with_progress(plans).report.comparisons[0];
     const std::vector<Task> tasks = choose_tasks(comparison);
     const std::vector<CorpusEntry> entries = collect_corpus(inputs_);
+    for (const CorpusEntry& entry : entries)
+      if (entry.program &&
+          std::ranges::count(tasks, entry.name, [](const Task& task) { return task.module->name; }) != 0)
+        throw Error("'{}' is a program, and reduce works on one module at a time; join its modules with llvm-link",
+                    entry.name);
     const Workspace workspace({variants.baseline, variants.candidate}, settings.run);
     std::vector<std::string> summaries(tasks.size());
     run_on_lanes(tasks.size(), settings.run.jobs, false, [&](Lane& lane, size_t index) {

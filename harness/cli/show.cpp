@@ -20,7 +20,8 @@ class Show : public Subcommand {
          store_in(wanted_)},
         {"-f,--function", "FUNCTION", "The same", store_in(wanted_)}};
     variants_.declare(arguments, false);
-    settings_.declare(arguments, {"codegen", "blame", "ignore", "module", "timeout", "memory", "jobs", "no-cache"});
+    settings_.declare(arguments, {"codegen", "blame", "program", "link-flag", "argument", "ignore", "module", "timeout",
+                                  "memory", "jobs", "no-cache"});
     return arguments;
   }
 

@@ -7,6 +7,7 @@
 #include "compare/change_kind.h"
 #include "compare/divergence.h"
 #include "compare/listing_diff.h"
+#include "compare/only_in_first.h"
 
 namespace pipediff {
 namespace {
@@ -16,14 +17,6 @@ constexpr size_t most_remarks = 20;
 constexpr size_t most_diff_lines = 400;
 
 using Strings = std::vector<std::string>;
-
-Strings only_in_first(Strings first, Strings second) {
-  std::ranges::sort(first);
-  std::ranges::sort(second);
-  Strings rest;
-  std::ranges::set_difference(first, second, std::back_inserter(rest));
-  return rest;
-}
 
 /// The callees of remarks like "passed: 'callee' inlined into 'caller'".
 Strings inlined_callees(const Strings& remarks) {

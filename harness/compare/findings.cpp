@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "compare/profiles.h"
+
 namespace pipediff {
 namespace {
 
@@ -49,11 +51,12 @@ std::vector<Finding> group_findings(const std::vector<ModuleResult>& modules) {
     }
   }
   std::vector<Finding> findings;
-  findings.reserve(groups.size());
+  findings.reserve(groups.size() + 1);
   for (auto& [cause, group] : groups) findings.push_back(std::move(group.finding));
   std::ranges::stable_sort(findings, std::greater(), [](const Finding& finding) {
     return std::tuple(cost_of(finding) > 0, std::abs(cost_of(finding)), finding.functions);
   });
+  if (const auto wrong = wrong_weights_finding(modules)) findings.insert(findings.begin(), *wrong);
   return findings;
 }
 

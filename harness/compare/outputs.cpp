@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "compare/profiles.h"
+
 namespace pipediff {
 namespace {
 
@@ -67,7 +69,10 @@ FunctionResult compare_function(const std::string& name, const Observation& base
   if (!baseline.machine || !candidate.machine) return result;
 
   const Both machine(baseline.machine->functions, candidate.machine->functions, name);
-  result.codegen_status = status_of(machine.differs());
+  // The assembler has options of its own, which change the bytes and not the text.
+  const bool other_size = machine.baseline.text_bytes && machine.candidate.text_bytes &&
+                          machine.baseline.text_bytes != machine.candidate.text_bytes;
+  result.codegen_status = status_of(machine.differs() || other_size);
   if (!ir.differs()) result.only_in = machine.only_in;
   result.counts.machine = machine.of(&MachineFunction::instructions);
   result.counts.stack_bytes = machine.of(&MachineFunction::stack_bytes);
@@ -142,6 +147,7 @@ ModuleResult compare_observations(const Observation& baseline, const Observation
   }
   for (const auto& [opcode, count] : baseline.ir.opcodes) module.opcodes[opcode].baseline = count;
   for (const auto& [opcode, count] : candidate.ir.opcodes) module.opcodes[opcode].candidate = count;
+  compare_programs(baseline, candidate, module);
   module.status = status_of(module.ir_status == Status::differs || module.codegen_status == Status::differs);
   return module;
 }

@@ -7,9 +7,9 @@
 #include <tuple>
 #include <vector>
 
-#define PIPEDIFF_FIELDS(...)                                   \
-  static constexpr std::string_view field_list = #__VA_ARGS__; \
-  auto fields() { return std::tie(__VA_ARGS__); }              \
+#define PIPEDIFF_FIELDS(...)                                  \
+  static constexpr std::string_view field_list{#__VA_ARGS__}; \
+  auto fields() { return std::tie(__VA_ARGS__); }             \
   auto fields() const { return std::tie(__VA_ARGS__); }
 
 #define PIPEDIFF_ENUM(Name, ...)   \

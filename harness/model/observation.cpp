@@ -19,4 +19,11 @@ void append_costs(Costs& costs, const Costs& later, uint32_t first_position) {
   costs.peak_bytes = std::max(costs.peak_bytes, later.peak_bytes);
 }
 
+void add_profile_use(std::optional<ProfileUse>& total, const ProfileUse& part) {
+  if (!total) total.emplace();
+  total->functions += part.functions;
+  total->matched += part.matched;
+  std::ranges::copy(part.wrong_weights, std::back_inserter(total->wrong_weights));
+}
+
 }  // namespace pipediff

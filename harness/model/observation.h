@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 
+#include "model/program.h"
 #include "model/variant.h"
 
 namespace pipediff {
@@ -66,7 +67,9 @@ struct IrObservation {
   std::map<std::string, IrFunction> functions;
   std::map<std::string, IrGlobal> globals;  ///< By name; an anonymous constant by its content.
   std::map<std::string, int64_t> opcodes;
-  PIPEDIFF_FIELDS(functions, globals, opcodes)
+  std::vector<Promotion> promotions;
+  std::vector<Promotion> unweighted_promotions;  ///< Whose direct call has no !prof, under a sample profile.
+  PIPEDIFF_FIELDS(functions, globals, opcodes, promotions, unweighted_promotions)
 };
 
 struct MachineFunction {
@@ -84,21 +87,52 @@ struct MachineObservation {
   PIPEDIFF_FIELDS(functions, text_bytes)
 };
 
+struct ProgramObservation {
+  std::optional<int64_t> text_bytes;
+  std::vector<Import> imports;  ///< Sorted.
+  PIPEDIFF_FIELDS(text_bytes, imports)
+};
+
+void add_profile_use(std::optional<ProfileUse>& total, const ProfileUse& part);
+
 struct Observation {
   IrObservation ir;
   std::optional<MachineObservation> machine;
-  PIPEDIFF_FIELDS(ir, machine)
+  std::optional<ProfileUse> profile;
+  std::optional<ProgramObservation> program;
+  PIPEDIFF_FIELDS(ir, machine, profile, program)
 };
 
 using Listings = std::map<std::string, std::string>;  ///< Canonical text, by function or global.
 
+/// A module's output IR. A program has one of these for each module, or with full LTO, one in all.
+struct UnitCode {
+  std::string name;
+  std::vector<std::string> ambiguous;  ///< Its local symbols whose names other modules use too; sorted.
+  std::vector<std::string> imported;   ///< Sorted.
+  std::string bitcode;
+  PIPEDIFF_FIELDS(name, ambiguous, imported, bitcode)
+};
+
 /// The bulky outputs. Each is filled only on request.
 struct Artifacts {
-  std::string bitcode;
+  std::vector<UnitCode> units;
   std::string ir_text;
-  std::string machine_code;  ///< Assembly or an object file.
+  std::string machine_code;  ///< Assembly or an object file, as the user is to get it.
+  std::string object;        ///< For the linker: an object file, or bitcode before LTO. For a program, the executable.
   Listings assembly;
-  PIPEDIFF_FIELDS(bitcode, ir_text, machine_code, assembly)
+  PIPEDIFF_FIELDS(units, ir_text, machine_code, object, assembly)
+};
+
+/// How far a run with a limit on its optional passes came.
+struct Bisection {
+  struct Place {
+    std::string pass, position, function;
+    PIPEDIFF_FIELDS(pass, position, function)
+  };
+  uint32_t passes_run = 0;
+  Place last;
+  PIPEDIFF_FIELDS(passes_run, last)
 };
 
 /// Exclusive cost, in nanoseconds or executed instructions.

@@ -55,9 +55,11 @@ struct Configured {
 
 struct ModuleInput {
   std::string name;
-  std::string bytes;    ///< IR text or bitcode.
-  std::string summary;  ///< After a link: the combined index, as bitcode.
-  PIPEDIFF_FIELDS(name, bytes, summary)
+  std::string bytes;                ///< IR text or bitcode.
+  std::string summary;              ///< After a link: the combined index, as bitcode.
+  std::string count_branches_into;  ///< For a training build: the file that its program is to write,
+  std::string branch_counts;        ///< and for the build that uses the profile, what it wrote.
+  PIPEDIFF_FIELDS(name, bytes, summary, count_branches_into, branch_counts)
 };
 
 /// Parses a module and builds a pipeline for each variant. Answer: Loaded.
@@ -81,7 +83,10 @@ struct Loaded {
   std::string triple;
   std::vector<std::string> definitions;
   std::vector<BuiltPipeline> pipelines;
-  PIPEDIFF_FIELDS(triple, definitions, pipelines)
+  std::vector<std::string> local_names;
+  bool position_independent = false;
+  bool uses_cxx = false;
+  PIPEDIFF_FIELDS(triple, definitions, pipelines, local_names, position_independent, uses_cxx)
 };
 
 PIPEDIFF_ENUM(CodeFormat, none, listing, assembly, object)
@@ -92,7 +97,8 @@ struct Outputs {
   bool bitcode = false;
   bool ir_text = false;
   CodeFormat code = CodeFormat::none;
-  PIPEDIFF_FIELDS(observation, bitcode, ir_text, code)
+  bool object = false;  ///< Before the link of LTO, this is the only output.
+  PIPEDIFF_FIELDS(observation, bitcode, ir_text, code, object)
 };
 
 /// What a function should be after a top-level pass.
@@ -114,7 +120,8 @@ struct Run {
   bool spans = false;
   bool verify_each = false;
   std::vector<SpotCheck> spot_checks;  ///< By step. With any, the run does no more than they need.
-  PIPEDIFF_FIELDS(variant, first_step, end_step, outputs, counter, slice, spans, verify_each, spot_checks)
+  std::optional<uint32_t> pass_limit;  ///< Optional passes after this many are skipped.
+  PIPEDIFF_FIELDS(variant, first_step, end_step, outputs, counter, slice, spans, verify_each, spot_checks, pass_limit)
 };
 struct Paused {
   int64_t spent = 0;
@@ -130,7 +137,8 @@ struct Finished {
   Observation observation;
   Artifacts artifacts;
   bool spot_checks_hold = false;
-  PIPEDIFF_FIELDS(costs, codegen_passes, observation, artifacts, spot_checks_hold)
+  Bisection bisection;
+  PIPEDIFF_FIELDS(costs, codegen_passes, observation, artifacts, spot_checks_hold, bisection)
 };
 
 /// The verifier rejected the IR. `pass` is known only where it ran after each pass.
@@ -146,9 +154,7 @@ struct List {
 };
 
 /// Asks a traced process for the history of every function. Answer: Histories.
-struct Recall {
-  PIPEDIFF_FIELDS()
-};
+using Recall = std::monostate;
 
 /// Asks a traced process for an earlier state of a function. Answer: Snapshot.
 struct SnapshotKey {
@@ -163,6 +169,27 @@ struct Snapshot {
   PIPEDIFF_FIELDS(listing, remarks)
 };
 
+/// Links pre-link bitcode, up to the point where optimisation would start. Answer: Linked.
+struct Link {
+  std::vector<ModuleInput> modules;
+  std::vector<std::vector<std::string>> resolutions;
+  Lto lto = Lto::thin;
+  uint32_t level = 2;
+  PIPEDIFF_FIELDS(modules, resolutions, lto, level)
+};
+struct Linked {
+  std::vector<ModuleInput> units;
+  std::vector<Import> imports;
+  int64_t nanoseconds = 0;
+  PIPEDIFF_FIELDS(units, imports, nanoseconds)
+};
+
+/// Restates the instrumentation profile that has been applied as a sample profile. Answer: Listings, by function.
+struct DeriveSamples {
+  std::string profile;
+  PIPEDIFF_FIELDS(profile)
+};
+
 /// The answer to any request that cannot be met.
 struct Refusal {
   bool input_at_fault = false;  ///< Else the variant is.
@@ -170,8 +197,8 @@ struct Refusal {
   PIPEDIFF_FIELDS(input_at_fault, message)
 };
 
-using Request = std::variant<Fork, Reap, Configure, Load, Run, Resume, List, Recall, SnapshotKey>;
-using Reply =
-    std::variant<Refusal, Forked, Reaped, Configured, Loaded, Paused, Finished, Broken, Listings, Histories, Snapshot>;
+using Request = std::variant<Fork, Reap, Configure, Load, Run, Resume, List, Recall, SnapshotKey, Link, DeriveSamples>;
+using Reply = std::variant<Refusal, Forked, Reaped, Configured, Loaded, Paused, Finished, Broken, Listings, Histories,
+                           Snapshot, Linked>;
 
 }  // namespace pipediff

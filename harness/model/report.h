@@ -6,6 +6,7 @@
 
 #include "model/baseline_check.h"
 #include "model/fields.h"
+#include "model/program.h"
 #include "model/trend.h"
 
 namespace pipediff {
@@ -74,23 +75,6 @@ struct GlobalResult {
   PIPEDIFF_FIELDS(name, only_in, diff)
 };
 
-struct ModuleResult {
-  std::string name;
-  std::string input;         ///< The file or manifest that it came from, as a command would name it.
-  std::string input_digest;  ///< Of the baseline's unoptimised IR.
-  Status status = Status::unreadable;
-  std::optional<Status> ir_status, codegen_status;
-  std::optional<Failure> failure;
-  Counts counts;
-  std::optional<Pair<int64_t>> peak_memory_bytes;
-  std::optional<int64_t> functions_compared;
-  std::map<std::string, Pair<int64_t>> opcodes;  ///< Those whose counts differ.
-  std::vector<FunctionResult> functions;         ///< Those that differ.
-  std::vector<GlobalResult> globals;             ///< Those that differ.
-  PIPEDIFF_FIELDS(name, input, input_digest, status, ir_status, codegen_status, failure, counts, peak_memory_bytes,
-                  functions_compared, opcodes, functions, globals)
-};
-
 /// The uncertainty of a pair of means. That of a sum of independent pairs is the sum, member by member.
 struct Spread {
   double baseline_variance = 0;
@@ -112,6 +96,43 @@ struct CostRow {
   CostVerdict verdict = CostVerdict::inconclusive;
   std::optional<Spread> spread;  ///< Absent after a single timed round.
   PIPEDIFF_FIELDS(name, kind, within, baseline, candidate, ratio, low, high, change_low, change_high, verdict, spread)
+};
+
+struct ProgramResult {
+  std::optional<Pair<int64_t>> linked_text_bytes;
+  Pair<std::vector<Import>> imports;  ///< Those of one side only.
+  bool executed = false;
+  std::optional<CostRow> run_time;  ///< CPU seconds.
+  PIPEDIFF_FIELDS(linked_text_bytes, imports, executed, run_time)
+};
+
+/// What one side made of its profile.
+struct ProfileResult {
+  Side side = Side::candidate;
+  ProfileUse use;
+  std::vector<Promotion> promoted_only_here;
+  std::vector<Promotion> promoted_without_weight;
+  PIPEDIFF_FIELDS(side, use, promoted_only_here, promoted_without_weight)
+};
+
+struct ModuleResult {
+  std::string name;
+  std::string input;  ///< The file or manifest that it came from, as a command would name it.
+  std::optional<std::vector<std::string>> more_inputs;  ///< Under --program.
+  std::string input_digest;                             ///< Of the baseline's unoptimised IR.
+  Status status = Status::unreadable;
+  std::optional<Status> ir_status, codegen_status;
+  std::optional<Failure> failure;
+  Counts counts;
+  std::optional<Pair<int64_t>> peak_memory_bytes;
+  std::optional<int64_t> functions_compared;
+  std::map<std::string, Pair<int64_t>> opcodes;  ///< Those whose counts differ.
+  std::vector<FunctionResult> functions;         ///< Those that differ.
+  std::vector<GlobalResult> globals;             ///< Those that differ.
+  std::optional<ProgramResult> program;
+  std::optional<std::vector<ProfileResult>> profiles;
+  PIPEDIFF_FIELDS(name, input, more_inputs, input_digest, status, ir_status, codegen_status, failure, counts,
+                  peak_memory_bytes, functions_compared, opcodes, functions, globals, program, profiles)
 };
 
 struct Resolution {

@@ -89,6 +89,14 @@ constexpr auto settings_table = std::to_array<Setting>({
     {"codegen", "", "Also generate and compare machine code",
      [](Settings& s, Value v) { s.run.codegen = switched_on(v); }},
     {"blame", "", "Name the pass behind every difference", [](Settings& s, Value v) { s.run.blame = switched_on(v); }},
+    {"execute", "", "Run both outputs of each input that has a main, and compare what they do",
+     [](Settings& s, Value v) { s.run.execute = switched_on(v); }},
+    {"program", "", "The inputs are one program, linked together",
+     [](Settings& s, Value v) { s.run.program = switched_on(v); }},
+    {"link-flag", "FLAG", "For the link of --program; may be repeated",
+     [](Settings& s, Value v) { s.run.link_flags.emplace_back(v); }},
+    {"argument", "WORD", "For the training and test runs of --program; may be repeated",
+     [](Settings& s, Value v) { s.run.arguments.emplace_back(v); }},
     {"diffs", "", "Put the diff of every function into the report",
      [](Settings& s, Value v) { s.run.diffs = switched_on(v); }},
     {"expect", "same", "Any difference is a regression", expect},
@@ -126,6 +134,8 @@ void check_settings(const Settings& settings) {
     throw Error("--resolve repeats timed rounds; use it with --measure time");
   if (run.resolve_percent && run.runs == 1)
     throw Error("--resolve needs at least two rounds to start from; raise --runs or leave it out");
+  if (!run.program && !(run.link_flags.empty() && run.arguments.empty()))
+    throw Error("--link-flag and --argument are for --program; in a manifest, give them to the program");
   if (run.spans && run.measure == Measure::none) throw Error("a trace needs a cost to show; leave out --measure none");
   for (const Budget& budget : settings.budgets) {
     if (!budget.percent) continue;
@@ -144,6 +154,9 @@ std::vector<std::string> deciding_options(const RunSettings& settings) {
   std::vector<std::string> options;
   if (settings.codegen) options.emplace_back("--codegen");
   if (settings.blame) options.emplace_back("--blame");
+  if (settings.program) options.emplace_back("--program");
+  for (const std::string& flag : settings.link_flags) options.push_back("--link-flag=" + flag);
+  for (const std::string& word : settings.arguments) options.push_back("--argument=" + word);
   if (settings.ignored.flags) options.emplace_back("--ignore=flags");
   if (settings.ignored.attributes) options.emplace_back("--ignore=attributes");
   if (settings.ignored.metadata) options.emplace_back("--ignore=metadata");

@@ -18,6 +18,8 @@ struct Budget {
   std::optional<double> percent;  ///< Nothing for no limit.
 };
 
+constexpr int default_rounds = 6;
+
 /// What decides the work that is done. Comparisons that agree on it can share their runs.
 struct RunSettings {
   Measure measure = Measure::time;
@@ -26,6 +28,9 @@ struct RunSettings {
   double resolve_seconds = 600;
   bool codegen = false;
   bool blame = false;
+  bool execute = false;
+  bool program = false;
+  std::vector<std::string> link_flags, arguments;  ///< Of --program.
   bool diffs = false;
   bool spans = false;
   Ignored ignored;

@@ -20,7 +20,8 @@ struct SideResult {
   Artifacts artifacts;
   Costs once;                 ///< Of the passes that all variants share, which are not repeated.
   std::vector<Costs> rounds;  ///< Of the rest.
-  PIPEDIFF_FIELDS(failure, passes, observation, artifacts, once, rounds)
+  Bisection bisection;
+  PIPEDIFF_FIELDS(failure, passes, observation, artifacts, once, rounds, bisection)
 };
 
 }  // namespace pipediff

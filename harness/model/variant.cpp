@@ -205,6 +205,10 @@ Variant parse_variant(std::string_view text, const Variant* base, const std::str
     variant.text +=
         word.find_first_of(" \t\r\n") == word.npos ? fmt::format(" {}", word) : fmt::format(" \"{}\"", word);
   }
+  // Clang turns this on with a sample profile.
+  const auto sets_inference = [](const std::string& flag) { return flag.starts_with("-sample-profile-use-profi"); };
+  if (variant.pgo == Pgo::sample_use && std::ranges::none_of(variant.flags, sets_inference))
+    variant.flags.emplace_back("-sample-profile-use-profi");
   check_combination(variant);
   return variant;
 }

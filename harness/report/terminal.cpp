@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "report/movers.h"
+#include "report/program_notes.h"
 #include "report/text.h"
 
 namespace pipediff {
@@ -88,6 +89,8 @@ class ComparisonText {
     add_remainder(comparison_.regressions.size(), rows_);
     add_line(code_summary(comparison_));
     if (comparison_.time) add_line(cost_summary(*comparison_.time));
+    const std::vector<std::string> notes = program_notes(comparison_);
+    for (const std::string& note : notes | std::views::take(3 * rows_)) add_line(clipped(note, 2 * screen_.width));
     const std::vector<Mover> lost = lost_vector_loops(comparison_);
     if (lost.empty()) return;
     const std::string others = lost.size() > 1 ? " and in " + counted(std::ssize(lost) - 1, "other function") : "";

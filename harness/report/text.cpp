@@ -97,7 +97,9 @@ std::string shell_command(const std::vector<std::string>& arguments) {
 std::vector<std::string> repeat_arguments(std::string_view verb, const Comparison& comparison,
                                           const ModuleResult& module) {
   std::vector<std::string> arguments{"pipediff", std::string(verb), module.input};
-  if (module.input != module.name && !module.input.ends_with("/" + module.name))
+  if (module.more_inputs) arguments.insert(arguments.end(), module.more_inputs->begin(), module.more_inputs->end());
+  if (std::ranges::count(comparison.options, "--program") == 0 && module.input != module.name &&
+      !module.input.ends_with("/" + module.name))
     arguments.insert(arguments.end(), {"--module", module.name});
   const bool extends = comparison.candidate.starts_with(comparison.baseline + " ");
   if (comparison.baseline != "default<O2>") arguments.insert(arguments.end(), {"-b", comparison.baseline});

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "compare/pipeline_alignment.h"
+#include "compare/profiles.h"
 #include "compare/verdict.h"
 #include "run/counters.h"
 #include "run/module_job.h"
@@ -15,11 +16,7 @@
 namespace pipediff {
 namespace {
 
-constexpr int default_rounds = 6;
-
-bool was_timed(const ModuleResult& module) {
-  return !is_failure(module.status) || module.status == Status::nondeterministic;
-}
+bool was_timed(const ModuleResult& module) { return module.ir_status || module.status == Status::nondeterministic; }
 
 /// Indices of plans that can share runs. Plans with no variant in common stay apart, so that each keeps its own prefix.
 std::vector<std::vector<size_t>> group_plans(const std::vector<ComparisonPlan>& plans) {
@@ -66,14 +63,12 @@ class ExperimentRun {
         settings_(experiment_.settings),
         workspace_(experiment_.variants, settings_),
         cache_(workspace_.cache(), settings_, experiment_.counter),
-        entries_(collect_corpus(plans_[0]->inputs)),
+        entries_(corpus_for(plans_[0]->inputs, settings_)),
         progress_(progress),
         result_(result),
         comparisons_(plans_.size()),
         costs_(plans_.size()),
-        pipeline_source_(plans_.size(), SIZE_MAX) {
-    select_entries(entries_, settings_.only_modules);
-  }
+        pipeline_source_(plans_.size(), SIZE_MAX) {}
 
   std::vector<Comparison> run() && {
     const auto start = std::chrono::steady_clock::now();
@@ -91,6 +86,7 @@ class ExperimentRun {
       if (comparison.time && settings_.resolve_percent)
         comparison.time->resolution = {*settings_.resolve_percent,
                                        100 * costs_[i].resolution() <= *settings_.resolve_percent};
+      check_profiles_match(comparison);
       conclude(comparison, plan.settings);
     }
     return std::move(comparisons_);
@@ -117,7 +113,7 @@ class ExperimentRun {
     int64_t done = 0;
     progress_(stage, 0);
     run_on_lanes(order_.size(), settings_.jobs, pinned, [&](Lane& lane, size_t rank) {
-      Subject subject(lane, entries_[order_[rank]], workspace_.front_end());
+      Subject subject(lane, entries_[order_[rank]], workspace_.front_end(), settings_.execute);
       work(lane, subject, order_[rank]);
       const std::scoped_lock lock(mutex_);
       progress_(stage, static_cast<double>(done += sizes_[order_[rank]]) / total);
@@ -128,6 +124,7 @@ class ExperimentRun {
     for (Comparison& comparison : comparisons_) comparison.modules.resize(entries_.size());
     std::once_flag asked;
     sweep(plans_[0]->name, experiment_.counter == Counter::cpu_time, [&](Lane& lane, Subject& subject, size_t entry) {
+      subject.prepare_for(experiment_.variants);
       std::call_once(asked, [&] { note_versions(lane); });
       std::vector<MatchResult> results =
           compare_entry(lane, subject, entries_[entry].name, experiment_, cache_, rounds);
@@ -148,6 +145,7 @@ class ExperimentRun {
     ModuleResult& module = comparison.modules[entry] = std::move(result.module);
     module.name = entries_[entry].name;
     module.input = entries_[entry].input;
+    if (!entries_[entry].more_inputs.empty()) module.more_inputs = entries_[entry].more_inputs;
     for (const auto& [opcode, counts] : module.opcodes) {
       comparison.opcodes[opcode].baseline += counts.baseline;
       comparison.opcodes[opcode].candidate += counts.candidate;
@@ -199,6 +197,7 @@ class ExperimentRun {
   void time_all(int rounds, std::string_view stage) {
     std::vector<CostTable> batch(plans_.size());
     sweep(stage, true, [&](Lane&, Subject& subject, size_t entry) {
+      subject.prepare_for(experiment_.variants);
       const auto tables = time_entry(subject, entries_[entry].name, experiment_, rounds);
       const std::scoped_lock lock(mutex_);
       for (size_t i = 0; i < tables.size(); ++i) {
@@ -249,6 +248,7 @@ RunResult run_comparisons(const std::vector<ComparisonPlan>& plans, const Progre
 ComparisonPlan plan_to_repeat(const Comparison& comparison, const ModuleResult& module) {
   ComparisonPlan plan{
       comparison.name, {module.input}, {parse_variant(comparison.baseline), parse_variant(comparison.candidate)}};
+  if (module.more_inputs) std::ranges::copy(*module.more_inputs, std::back_inserter(plan.inputs));
   plan.settings.run.only_modules = {module.name};
   for (const std::string& option : comparison.options) {
     const size_t equals = option.find('=');

@@ -113,9 +113,26 @@ void select_entries(std::vector<CorpusEntry>& entries, const std::vector<std::st
   });
 }
 
-CorpusEntry single_entry(const std::vector<std::string>& inputs, const std::vector<std::string>& names) {
+std::vector<CorpusEntry> corpus_for(const std::vector<std::string>& inputs, const RunSettings& settings) {
   std::vector<CorpusEntry> entries = collect_corpus(inputs);
-  select_entries(entries, names);
+  if (settings.program) {
+    CorpusEntry program{"program",
+                        inputs[0],
+                        {},
+                        Program{settings.link_flags, settings.arguments, settings.arguments},
+                        {inputs.begin() + 1, inputs.end()}};
+    for (const CorpusEntry& entry : entries) {
+      if (entry.program) throw Error("'{}' is a program already; leave out --program", entry.name);
+      program.files.push_back(entry.files[0]);
+    }
+    entries = {program};
+  }
+  select_entries(entries, settings.only_modules);
+  return entries;
+}
+
+CorpusEntry single_entry(const std::vector<std::string>& inputs, const RunSettings& settings) {
+  const std::vector<CorpusEntry> entries = corpus_for(inputs, settings);
   if (entries.size() > 1)
     throw Error("'{}' holds {} modules; choose one with --module, such as '{}'", inputs[0], entries.size(),
                 entries[0].name);

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "model/settings.h"
 #include "store/files.h"
 
 namespace pipediff {
@@ -15,14 +16,25 @@ struct SourceFile {
   std::string package;             ///< The Debian package that has the file.
 };
 
+struct Program {
+  std::vector<std::string> link_flags, train_arguments, test_arguments;
+  fs::path folder;            ///< Where the linker runs, and what "{folder}" in an argument stands for.
+  bool instrumented = false;  ///< Needs the profile runtime.
+};
+
 struct CorpusEntry {
   std::string name;
   std::string input;  ///< The file, folder or manifest that a command named.
   std::vector<SourceFile> files;
+  std::optional<Program> program;
+  std::vector<std::string> more_inputs;
 };
 
 /// Names are unique. An input that does not exist, or no module at all, is an error.
 std::vector<CorpusEntry> collect_corpus(const std::vector<std::string>& inputs);
+
+/// What a command works on: the inputs joined by --program, and chosen by --module.
+std::vector<CorpusEntry> corpus_for(const std::vector<std::string>& inputs, const RunSettings& settings);
 
 /// Keeps the entries with these names, or all if there is no name.
 void select_entries(std::vector<CorpusEntry>& entries, const std::vector<std::string>& names);
@@ -31,6 +43,6 @@ void select_entries(std::vector<CorpusEntry>& entries, const std::vector<std::st
 std::string language_of(const fs::path& path);
 
 /// For commands that work on one module.
-CorpusEntry single_entry(const std::vector<std::string>& inputs, const std::vector<std::string>& names);
+CorpusEntry single_entry(const std::vector<std::string>& inputs, const RunSettings& settings);
 
 }  // namespace pipediff

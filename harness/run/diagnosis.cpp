@@ -8,7 +8,8 @@ namespace {
 constexpr double verify_each_slowdown = 30;
 
 RaceSettings untimed(const RaceSettings& settings) {
-  return {.outputs = {.observation = true, .code = settings.outputs.code}, .limits = settings.limits};
+  return {.outputs = {.observation = true, .code = settings.outputs.code, .object = settings.outputs.object},
+          .limits = settings.limits};
 }
 
 // A crash, too, may only be the victim of invalid IR from an earlier pass.
@@ -31,7 +32,7 @@ void find_function(Lane& lane, const Entrant& entrant, RaceSettings settings, co
     return again && again->status == failure.status && again->details.position == failure.details.position;
   };
   uint32_t first = 0;
-  auto end = static_cast<uint32_t>(failed.definitions.size());
+  auto end = static_cast<uint32_t>(failed.loaded.definitions.size());
   if (end == 0 || (end > 1 && fails_with(0, 0))) return;
   while (end - first > 1) {
     const uint32_t middle = first + (end - first) / 2;
@@ -42,7 +43,7 @@ void find_function(Lane& lane, const Entrant& entrant, RaceSettings settings, co
     else
       return;
   }
-  failure.details.function = failed.definitions[first];
+  failure.details.function = failed.loaded.definitions[first];
 }
 
 }  // namespace
@@ -55,7 +56,8 @@ std::vector<Finisher> race_and_diagnose(Lane& lane, const std::vector<Entrant>& 
     if (!failure) continue;
     if (failure->status == Status::crash || (failure->status == Status::broken && !failure->details.pass))
       find_breaking_pass(lane, entrants[i], untimed(settings), *failure);
-    if (failure->details.pass && !failure->details.function && failure->status != Status::broken)
+    if (settings.finds_function && failure->details.pass && !failure->details.function &&
+        failure->status != Status::broken)
       find_function(lane, entrants[i], untimed(settings), finishers[i], *failure);
   }
   return finishers;

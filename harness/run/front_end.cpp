@@ -34,8 +34,15 @@ std::string first_error(const Completed& clang) {
 std::vector<std::string> front_end_flags(const Variant& variant) {
   std::vector<std::string> flags{"-" + optimisation_level(variant)};
   if (variant.lto != Lto::none) flags.push_back("-flto=" + name_of(variant.lto));
-  for (const std::string& flag : variant.flags)
-    if (flag.starts_with("-mtriple=")) flags.push_back("--target=" + flag.substr(flag.find('=') + 1));
+  for (const std::string& flag : variant.flags) {
+    const std::string value = flag.substr(flag.find('=') + 1);
+    if (flag.starts_with("-mtriple=")) flags.push_back("--target=" + value);
+    // Clang stamps its CPU on every function, and LLVM's flag does not override that.
+    if (flag == "-mcpu=native")
+      flags.emplace_back("-march=native");
+    else if (flag.starts_with("-mcpu="))
+      flags.insert(flags.end(), {"-Xclang", "-target-cpu", "-Xclang", value, "-Xclang", "-tune-cpu", "-Xclang", value});
+  }
   // Only the request matters here: it adds line tables and an attribute, and no pass reads the profile yet.
   if (variant.pgo == Pgo::sample_use) flags.emplace_back("-fprofile-sample-use=/dev/null");
   return flags;
@@ -43,10 +50,6 @@ std::vector<std::string> front_end_flags(const Variant& variant) {
 
 FrontEnd::FrontEnd(const std::vector<Variant>& variants, const Cache& cache)
     : toolchain_(&oldest_toolchain(variants)), cache_(cache) {}
-
-std::vector<std::string> FrontEnd::recipe(const SourceFile& file, const Variant& variant) {
-  return file.language.empty() ? std::vector<std::string>() : front_end_flags(variant);
-}
 
 ModuleInput FrontEnd::read(const SourceFile& file, const Variant& variant) const {
   if (!file.package.empty() && !fs::exists(file.path))

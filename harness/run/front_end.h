@@ -20,9 +20,6 @@ class FrontEnd {
   /// An Error says why there is no IR.
   ModuleInput read(const SourceFile& file, const Variant& variant) const;
 
-  /// Equal where `read` gives two variants the same IR.
-  static std::vector<std::string> recipe(const SourceFile& file, const Variant& variant);
-
  private:
   std::string compile(const SourceFile& file, const Variant& variant) const;
 

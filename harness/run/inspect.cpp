@@ -2,25 +2,54 @@
 
 #include <algorithm>
 
+#include "compare/program_merge.h"
+
 namespace pipediff {
 
-Inspection::Inspection(Lane& lane, const std::string& llvm, ModuleInput input, Ignored ignored) {
+namespace {
+
+Worker loaded(Lane& lane, const std::string& llvm, ModuleInput input, Ignored ignored) {
   const Variant plain{.text = "none", .llvm = llvm};
   const std::string name = input.name;
-  process_ = lane.server(plain).process->fork();
+  Worker process = lane.server(plain).process->fork();
   try {
-    process_->call<Loaded>(Load{.input = std::move(input), .variants = {plain}, .ignored = ignored});
+    process->call<Loaded>(Load{.input = std::move(input), .variants = {plain}, .ignored = ignored});
   } catch (const Error& error) {
     throw Error("cannot read '{}': {}", name, error.what());
   }
+  return process;
+}
+
+}  // namespace
+
+Inspection::Inspection(Lane& lane, const std::string& llvm, ModuleInput input, Ignored ignored) {
+  units_.emplace_back(UnitCode(), loaded(lane, llvm, std::move(input), ignored));
+}
+
+Inspection::Inspection(Lane& lane, const std::string& llvm, const std::vector<UnitCode>& units, Ignored ignored) {
+  for (const UnitCode& unit : units)
+    units_.emplace_back(UnitCode{unit.name, unit.ambiguous}, loaded(lane, llvm, {"an output", unit.bitcode}, ignored));
 }
 
 IrObservation Inspection::observation() {
-  return process_->call<Finished>(Run{.outputs = Outputs{.observation = true}}).observation.ir;
+  IrObservation whole;
+  for (const auto& [unit, process] : units_)
+    merge_unit(whole, process->call<Finished>(Run{.outputs = Outputs{.observation = true}}).observation.ir, unit);
+  return whole;
 }
 
-Listings Inspection::listings(std::vector<std::string> names) {
-  return process_->call<Listings>(List{std::move(names)});
+Listings Inspection::listings(const std::vector<std::string>& names) {
+  Listings whole;
+  for (const auto& [unit, process] : units_) {
+    List request{names};
+    request.names.insert(request.names.end(), unit.ambiguous.begin(), unit.ambiguous.end());
+    // A definition takes the place of another unit's declaration.
+    for (auto& [name, text] : process->call<Listings>(request))
+      if (std::string& known = whole[name_in_program(unit, name)];
+          known.empty() || (known.starts_with("declare") && text.starts_with("define")))
+        known = std::move(text);
+  }
+  return whole;
 }
 
 PassList passes_of(Lane& lane, const Variant& variant) {

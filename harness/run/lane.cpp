@@ -32,9 +32,8 @@ const Server& Lane::server(const Variant& variant, Counter counter, bool fresh) 
   return server;
 }
 
-void Lane::restart() {
-  servers_.clear();
-  roots_.clear();
+void Lane::retire(const Variant& variant) {
+  std::erase_if(servers_, [&](const auto& server) { return std::get<1>(server.first) == variant.flags; });
 }
 
 std::vector<int> usable_cores() {

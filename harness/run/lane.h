@@ -20,8 +20,8 @@ class Lane {
   /// root, with other addresses and hash seeds.
   const Server& server(const Variant& variant, Counter counter = Counter::none, bool fresh = false);
 
-  /// Ends every server, so that the next ones start at other addresses.
-  void restart();
+  /// Ends the servers for flags that will not be used again.
+  void retire(const Variant& variant);
 
  private:
   using RootKey = std::tuple<const Toolchain*, Counter, bool>;

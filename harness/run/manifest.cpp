@@ -24,7 +24,7 @@ Manifest read_manifest(const fs::path& path) {
   const TomlTable document = TomlTable::read(path);
   if (document.has("comparison"))
     document.fail("comparison", "this is a suite, not a corpus manifest; give it to `pipediff run`");
-  document.allow_only({"include", "module"});
+  document.allow_only({"include", "module", "program"});
   Manifest manifest{document.paths("include")};
   for (const TomlTable& section : document.sections("module")) {
     section.allow_only({"name", "source", "language", "flags", "directory", "package"});
@@ -38,6 +38,13 @@ Manifest read_manifest(const fs::path& path) {
                                                               : *name + "/" + own_name,
                                   .files = {file}});
     }
+  }
+  for (const TomlTable& section : document.sections("program")) {
+    section.allow_only({"name", "source", "language", "flags", "directory", "package", "link", "train", "test"});
+    const Program program{section.values("link"), section.values(section.has("train") ? "train" : "test"),
+                          section.values("test"), section.folder()};
+    manifest.entries.push_back(
+        {.name = section.required_text("name"), .files = files_of(section, "source"), .program = program});
   }
   return manifest;
 }

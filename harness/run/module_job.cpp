@@ -4,6 +4,7 @@
 
 #include "compare/outputs.h"
 #include "compare/spot_checks.h"
+#include "run/behaviour.h"
 #include "run/differences.h"
 #include "run/inspect.h"
 
@@ -50,6 +51,8 @@ class ModuleJob {
       MatchResult& result = results.emplace_back(compare(sides, match.expect_same));
       result.module.input_digest = subject_.input_digest(*sides.baseline->variant);
       if (baseline.failure || candidate.failure) continue;
+      if (settings_.execute && subject_.program() != nullptr && !is_failure(result.module.status))
+        execute(sides, result.module);
       result.passes = {baseline.passes, candidate.passes};
       if (experiment_.counter != Counter::none)
         result.costs = CostTable::of_module(name, baseline, candidate, experiment_.counter);
@@ -107,7 +110,7 @@ class ModuleJob {
     RaceSettings settings = race_settings(experiment_);
     const bool two_llvms =
         std::ranges::any_of(sides_, [&](const Contender& side) { return side.toolchain != sides_[0].toolchain; });
-    settings.outputs.bitcode = (settings_.cache && !timed()) || settings_.diffs || two_llvms;
+    settings.outputs.bitcode = (settings_.cache && !timed()) || settings_.diffs || settings_.execute || two_llvms;
     settings.counter = experiment_.counter;
     settings.rounds = rounds;
     settings.spans = settings_.spans;
@@ -141,10 +144,7 @@ class ModuleJob {
   }
 
   Inspection inspect(Sides sides, const Contender& side) {
-    return {lane_,
-            newer(sides).variant->llvm,
-            {"the output of " + side.variant->text, side.result.artifacts.bitcode},
-            settings_.ignored};
+    return {lane_, newer(sides).variant->llvm, side.result.artifacts.units, settings_.ignored};
   }
 
   ModuleResult compare_outputs(Sides sides) {
@@ -227,6 +227,13 @@ class ModuleJob {
                                        {std::move(*baseline), std::move(*candidate)}, race_settings(experiment_));
   }
 
+  void execute(Sides sides, ModuleResult& module) {
+    fetch_artifacts(sides);
+    if (!behaviour_) behaviour_.emplace(subject_, *sides.baseline->variant, settings_);
+    behaviour_->check(module, {sides.baseline->variant, sides.candidate->variant},
+                      {&sides.baseline->result.artifacts.object, &sides.candidate->result.artifacts.object});
+  }
+
   void add_final_diffs(Sides sides, ModuleResult& module) {
     fetch_artifacts(sides);
     Inspection baseline = inspect(sides, *sides.baseline);
@@ -241,6 +248,7 @@ class ModuleJob {
   const RunSettings& settings_;
   ResultCache& cache_;
   std::vector<Contender> sides_;
+  std::optional<BehaviourCheck> behaviour_;
 };
 
 }  // namespace

@@ -48,7 +48,7 @@ class Race {
     std::erase_if(groups_, [&](Group& group) { return !load(group); });
     std::vector<std::pair<Group*, const Segment*>> starts;
     for (Group& group : groups_) starts.emplace_back(&group, &group.trie);
-    if (starts.size() == 1 && !starts[0].second->branches.empty()) {
+    if (starts.size() == 1 && !settings_.repeat_prefix && !starts[0].second->branches.empty()) {
       Group& group = groups_.front();
       starts.clear();
       if (run_shared_prefix(group))
@@ -79,7 +79,8 @@ class Race {
   void form_groups() {
     const auto key = [&](size_t index) {
       const Entrant& entrant = entrants_[index];
-      return std::tuple(&server_of(index), entrant.input.get(), entrant.phase, entrant.variant->strip_debug);
+      return std::tuple(&server_of(index), entrant.input.get(), entrant.phase, entrant.variant->strip_debug,
+                        entrant.variant->lto);
     };
     for (size_t i = 0; i < entrants_.size(); ++i) {
       const auto group = std::ranges::find(groups_, key(i), [&](const Group& other) { return key(other.entrants[0]); });
@@ -103,13 +104,14 @@ class Race {
       return false;
     }
     Loaded& loaded = std::get<Loaded>(std::get<Reply>(answer.content));
+    std::vector<BuiltPipeline> pipelines = std::exchange(loaded.pipelines, {});
     std::vector<StepKeys> keys;
     for (size_t i = 0; i < group.entrants.size(); ++i) {
       Finisher& finisher = finishers_[group.entrants[i]];
-      finisher.result.passes = std::move(loaded.pipelines[i].passes);
-      finisher.definitions = loaded.definitions;
+      finisher.result.passes = std::move(pipelines[i].passes);
+      finisher.loaded = loaded;
       const Variant& variant = request.variants[i];
-      keys.push_back({std::move(loaded.pipelines[i].steps),
+      keys.push_back({std::move(pipelines[i].steps),
                       std::hash<std::string>()(optimisation_level(variant) + name_of(variant.lto))});
     }
     group.trie = build_trie(keys);
@@ -119,8 +121,10 @@ class Race {
   Run request_for(const Group& group, const Segment& segment) {
     Run run{segment.variants[0], segment.first_step, segment.end_step};
     if (segment.branches.empty())
-      run.outputs = round_ == 0 ? settings_.outputs : Outputs{.code = settings_.outputs.code};
+      run.outputs =
+          round_ == 0 ? settings_.outputs : Outputs{.code = settings_.outputs.code, .object = settings_.outputs.object};
     if (segment.variants.size() == 1) run.spot_checks = entrants_[group.entrants[segment.variants[0]]].spot_checks;
+    run.pass_limit = settings_.pass_limit;
     run.counter = settings_.counter;
     run.spans = settings_.spans && round_ == 0;
     run.verify_each = settings_.verify_each;
@@ -228,6 +232,7 @@ class Race {
       std::ranges::copy(finished.codegen_passes, std::back_inserter(finisher.result.passes));
       finisher.result.observation = finished.observation;
       finisher.result.artifacts = finished.artifacts;
+      finisher.result.bisection = finished.bisection;
       finisher.spot_checks_hold = finished.spot_checks_hold;
       if (settings_.trace) finisher.process = runner.process;
     }

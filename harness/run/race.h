@@ -25,15 +25,24 @@ struct RaceSettings {
   bool verify_each = false;
   bool fresh = false;
   bool keep_stderr = false;
+  bool repeat_prefix = false;
+  bool finds_function = true;  ///< When diagnosing the failure of a module pass.
   std::optional<std::pair<uint32_t, uint32_t>> kept_bodies;
+  std::optional<uint32_t> pass_limit;
 };
 
 struct Finisher {
   SideResult result;
-  std::vector<std::string> definitions;  ///< Of the input.
+  Loaded loaded;  ///< Without its pipelines.
   double seconds_before_failure = 0;
   bool spot_checks_hold = false;
   Worker process;  ///< Still alive if it was traced.
+};
+
+/// One variant's result, and if it was traced, the means to look back on it.
+struct Outcome {
+  SideResult result;
+  std::optional<TracedSide> trace;
 };
 
 std::vector<Finisher> race(Lane& lane, const std::vector<Entrant>& entrants, const RaceSettings& settings);

@@ -25,7 +25,8 @@ std::string tool_output(const Toolchain& toolchain, const std::string& tool, std
 
 int64_t instructions_in(Lane& lane, const Variant& variant, const std::string& module) {
   int64_t count = 0;
-  for (const auto& [name, function] : Inspection(lane, variant.llvm, {"module", module}, {}).observation().functions)
+  for (const auto& [name, function] :
+       Inspection(lane, variant.llvm, ModuleInput{"module", module}, {}).observation().functions)
     count += function.instructions;
   return count;
 }

@@ -1,58 +1,122 @@
 #include "run/subject.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "run/diagnosis.h"
 
 namespace pipediff {
 
 const Subject::Read& Subject::read(const Variant& variant) {
-  const SourceFile& file = entry_.files.front();
-  const auto [known, added] = inputs_.try_emplace(FrontEnd::recipe(file, variant));
+  const bool has_sources =
+      std::ranges::any_of(entry_.files, [](const SourceFile& file) { return !file.language.empty(); });
+  const auto [known, added] = inputs_.try_emplace(has_sources ? front_end_flags(variant) : std::vector<std::string>());
   Read& read = known->second;
   if (!added) return read;
+  read.modules.resize(entry_.files.size());
+  const auto read_file = [&](Lane&, size_t i) {
+    read.modules[i] = std::make_shared<ModuleInput>(front_end_.read(entry_.files[i], variant));
+  };
   try {
-    read.input = std::make_shared<ModuleInput>(front_end_.read(file, variant));
-    read.digest = content_digest(read.input->bytes);
+    entry_.files.size() == 1 ? read_file(lane_, 0) : run_on_lanes(entry_.files.size(), 0, false, read_file);
   } catch (const Error& error) {
-    read.problem = error.what();
+    return read = {.problem = error.what()};
   }
+  for (const auto& module : read.modules) read.digest += content_digest(module->bytes);
+  if (read.modules.size() > 1) read.digest = content_digest(read.digest);
   return read;
 }
 
-std::string Subject::input_digest(const Variant& variant) { return read(variant).digest; }
+void Subject::prepare_for(const std::vector<Variant>& variants) {
+  if (program_) return;
+  if (std::ranges::any_of(variants,
+                          [](const Variant& variant) { return variant.lto != Lto::none || needs_training(variant); })) {
+    program_.emplace();
+  } else if (executes_ && read(variants[0]).problem.empty()) {
+    const Variant plain{.text = "none", .llvm = variants[0].llvm};
+    const Finisher loaded = race(lane_, {{&plain, input(variants[0])}}, {.limits = {60, INT64_MAX}})[0];
+    if (std::ranges::count(loaded.loaded.definitions, "main") != 0) program_.emplace();
+  }
+}
+
+std::string Subject::input_digest(const Variant& variant) {
+  if (!program_ || read(variant).digest.empty()) return read(variant).digest;
+  CacheKey key("program");
+  key.add(read(variant).digest);
+  for (const auto* words : {&program_->link_flags, &program_->train_arguments}) {
+    for (const std::string& word : *words) {
+      const fs::path file = program_->folder / boost::replace_all_copy(word, "{folder}", ".");
+      std::error_code not_a_file;
+      key.add(word).add(fs::is_regular_file(file, not_a_file) ? content_digest(read_file(file)) : "");
+    }
+    key.add("");
+  }
+  return key.digest();
+}
 
 int64_t Subject::size(const Variant& variant) {
   constexpr int text_bytes_per_bitcode_byte = 4;
-  const SourceFile& file = entry_.files.front();
-  if (!file.language.empty()) return input(variant) ? std::ssize(input(variant)->bytes) : 0;
-  std::error_code unreadable;
-  const auto bytes = static_cast<int64_t>(fs::file_size(file.path, unreadable));
-  return file.path.extension() == ".ll" ? bytes / text_bytes_per_bitcode_byte : bytes;
+  int64_t total = 0;
+  for (size_t i = 0; i < entry_.files.size(); ++i) {
+    const SourceFile& file = entry_.files[i];
+    std::error_code unreadable;
+    if (file.language.empty())
+      total += static_cast<int64_t>(fs::file_size(file.path, unreadable)) /
+               (file.path.extension() == ".ll" ? text_bytes_per_bitcode_byte : 1);
+    else if (read(variant).problem.empty())
+      total += std::ssize(read(variant).modules[i]->bytes);
+  }
+  return total;
 }
 
-std::vector<Outcome> Subject::run(const std::vector<const Variant*>& variants, const RaceSettings& settings) {
-  std::vector<Entrant> entrants;
-  for (const Variant* variant : variants)
-    if (input(*variant)) entrants.push_back({variant, input(*variant)});
-  std::vector<Finisher> finishers = race_and_diagnose(lane_, entrants, settings);
+ProgramEntrant Subject::entrant_for(const Variant& variant, Limits limits) {
+  const Read& input = read(variant);
+  if (!input.problem.empty()) throw Error("{}", input.problem);
+  const ProgramEntrant entrant{&variant, input.modules};
+  if (!needs_training(variant)) return entrant;
+  return trainings_.try_emplace(variant.text, lane_, program_.value(), entrant, limits).first->second.entrant();
+}
 
+std::vector<Outcome> Subject::run_module(const std::vector<ProgramEntrant>& entrants, const RaceSettings& settings) {
+  std::vector<Entrant> racers;
+  racers.reserve(entrants.size());
+  for (const auto& [variant, modules] : entrants) racers.push_back({variant, modules[0]});
   std::vector<Outcome> outcomes;
-  auto finisher = finishers.begin();
-  for (const Variant* variant : variants) {
+  for (Finisher& finisher : race_and_diagnose(lane_, racers, settings)) {
     Outcome& outcome = outcomes.emplace_back();
-    if (!input(*variant)) {
-      outcome.result.failure = {Status::unreadable, {.message = read(*variant).problem}};
-      continue;
-    }
-    if (finisher->process) outcome.trace = trace_of(*finisher);
-    outcome.result = std::move(finisher++->result);
+    if (finisher.process) outcome.trace = trace_of(finisher);
+    outcome.result = std::move(finisher.result);
   }
   return outcomes;
 }
 
+std::vector<Outcome> Subject::run(const std::vector<const Variant*>& variants, const RaceSettings& settings) {
+  std::vector<Outcome> outcomes(variants.size());
+  std::vector<ProgramEntrant> entrants;
+  for (size_t i = 0; i < variants.size(); ++i) {
+    lane_.server(*variants[i]);  // A fault in the variant itself ends the whole run.
+    try {
+      entrants.push_back(entrant_for(*variants[i], settings.limits));
+    } catch (const Error& error) {
+      outcomes[i].result.failure = {Status::unreadable, {.message = error.what()}};
+    }
+  }
+  std::vector<Outcome> made =
+      program_ ? build_programs(lane_, *program_, entrants, settings) : run_module(entrants, settings);
+  auto next = made.begin();
+  for (Outcome& outcome : outcomes)
+    if (!outcome.result.failure) outcome = std::move(*next++);
+  return outcomes;
+}
+
+SideResult Subject::build_unoptimised(const Variant& like, Limits limits) {
+  const Variant plain{.text = "O0", .pipeline = "default<O0>", .llvm = like.llvm};
+  return build_programs(lane_, program_.value(), {{&plain, read(like).modules}}, {.limits = limits})[0].result;
+}
+
 bool Subject::passes_spot_checks(Pair<const Variant*> variants, Pair<std::vector<SpotCheck>> checks,
                                  RaceSettings settings) {
+  if (program_) return false;
   settings.fresh = true;
   const std::vector<Entrant> entrants{
       {variants.baseline, input(*variants.baseline), Phase::optimise, std::move(checks.baseline)},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compare/outputs.h"
+#include "run/diagnosis.h"
 #include "run/module_job.h"
 
 namespace pipediff {
@@ -76,14 +77,14 @@ bool shows_symptom(Lane& lane, const Pair<Variant>& variants, const RunSettings&
   const bool is_slow = symptom.status == Status::same;
   const bool generates_code = symptom.stage == Stage::codegen || (is_slow && settings.codegen);
   const auto shared = std::make_shared<const ModuleInput>(std::move(input));
-  const std::vector<Finisher> sides =
-      race(lane, {{&variants.baseline, shared}, {&variants.candidate, shared}},
-           {.outputs = {.observation = true, .code = generates_code ? CodeFormat::listing : CodeFormat::none},
-            .ignored = settings.ignored,
-            .limits = limits_of(settings),
-            .counter = is_slow ? Counter::cpu_time : Counter::none,
-            .trace = symptom.status == Status::differs,
-            .verify_each = symptom.status == Status::broken});
+  const std::vector<Finisher> sides = race_and_diagnose(
+      lane, {{&variants.baseline, shared}, {&variants.candidate, shared}},
+      {.outputs = {.observation = true, .code = generates_code ? CodeFormat::listing : CodeFormat::none},
+       .ignored = settings.ignored,
+       .limits = limits_of(settings),
+       .counter = is_slow ? Counter::cpu_time : Counter::none,
+       .trace = symptom.status == Status::differs,
+       .finds_function = false});
   const SideResult& baseline = sides[0].result;
   const SideResult& candidate = sides[1].result;
   if (is_failure(symptom.status)) {

@@ -32,28 +32,62 @@ void for_each_word(StringRef line, Visit visit) {
   }
 }
 
+StringRef without_comment(StringRef line, StringRef comment) {
+  const size_t start = line.contains('"') ? StringRef::npos : line.find(comment);
+  return (start == 0 || (start != StringRef::npos && llvm::isSpace(line[start - 1])) ? line.take_front(start) : line)
+      .trim();
+}
+
+/// Some targets print the head of the file along with the first function. Of what stands before the entry, only
+/// constant pools and the alignment belong to the function's code.
+template <class IsLocalLabel>
+void drop_preamble(std::vector<StringRef>& lines, StringRef symbol, IsLocalLabel is_local_label) {
+  const auto entry = llvm::find_if(lines, [&](StringRef line) {
+    return line == symbol.str() + ":" || (line.contains(" " + symbol.str() + "(") &&
+                                          (line.contains(".func") || line.contains(".entry")) && !line.ends_with(";"));
+  });
+  if (entry == lines.end()) return;
+  auto kept = std::find_if(lines.begin(), entry, is_local_label);
+  if (kept == entry)
+    for (auto line = lines.begin(); line != entry; ++line)
+      if (line->starts_with(".p2align")) kept = line;
+  lines.erase(lines.begin(), kept);
+}
+
 }  // namespace
 
-CanonicalAssembly canonical_assembly(StringRef assembly, const llvm::MCAsmInfo& syntax,
+CanonicalAssembly canonical_assembly(StringRef assembly, StringRef symbol, const llvm::MCAsmInfo& syntax,
                                      const llvm::StringMap<std::string>& renamed) {
+  // All of these are numbered through the whole module.
+  const std::array<StringRef, 4> prefixes{syntax.getPrivateLabelPrefix(), syntax.getPrivateGlobalPrefix(),
+                                          "GCC_except_table", "__local_depot"};
   const auto is_local = [&](StringRef word) {
-    return word.starts_with(syntax.getPrivateLabelPrefix()) || word.starts_with(syntax.getPrivateGlobalPrefix());
+    return llvm::any_of(prefixes, [&](StringRef prefix) { return !prefix.empty() && word.starts_with(prefix); }) &&
+           !renamed.contains(word.rtrim(':'));
   };
   const auto is_local_label = [&](StringRef line) { return line.ends_with(":") && is_local(line); };
 
   std::vector<StringRef> lines;
-  llvm::StringSet<> used;
   for (StringRef line : llvm::split(assembly, '\n')) {
-    line = line.trim();
-    if (line.empty() || line.starts_with(syntax.getCommentString()) || is_bookkeeping(line)) continue;
+    line = without_comment(line.trim(), syntax.getCommentString());
+    if (line.empty() || is_bookkeeping(line)) continue;
     if (line.starts_with(".p2align")) line.consume_back(", 0x90");  // LLVM 19 spells out the padding.
     lines.push_back(line);
-    if (is_local_label(line)) continue;
-    for_each_word(line, [&](StringRef word) {
-      if (is_local(word)) used.insert(word);
-    });
   }
-  std::erase_if(lines, [&](StringRef line) { return is_local_label(line) && !used.contains(line.drop_back()); });
+  drop_preamble(lines, symbol, is_local_label);
+
+  // First assignments, then labels, since an unused assignment may be a label's only use.
+  for (const StringRef definition : {" = ", ":"}) {
+    const auto defined_by = [&](StringRef line) {
+      return is_local(line) && line.contains(definition) ? line.split(definition).first : "";
+    };
+    llvm::StringSet<> used;
+    for (const StringRef line : lines)
+      for_each_word(line.drop_front(defined_by(line).size()), [&](StringRef word) {
+        if (is_local(word)) used.insert(word);
+      });
+    std::erase_if(lines, [&](StringRef line) { return !defined_by(line).empty() && !used.contains(defined_by(line)); });
+  }
 
   // Labels of one address share a name.
   llvm::StringMap<std::string> labels;
@@ -71,6 +105,8 @@ CanonicalAssembly canonical_assembly(StringRef assembly, const llvm::MCAsmInfo& 
     if (!is_label) result.text += "  ";
     if (!is_label && llvm::isAlpha(line.front())) ++result.instructions;
     for_each_word(line, [&](StringRef word) {
+      if (is_local(word) && !labels.contains(word))
+        labels[word] = ".L" + std::to_string(addresses++);  // Defined elsewhere.
       if (const auto label = labels.find(word); label != labels.end())
         result.text += label->second;
       else if (const auto constant = renamed.find(word); constant != renamed.end())

@@ -17,7 +17,7 @@ struct CanonicalAssembly {
 
 /// One function's assembly without comments, probes, debug info, unwind tables or unused labels. Local labels
 /// become .L0, .L1 and so on, and the symbols of anonymous constants are replaced as `renamed` says.
-CanonicalAssembly canonical_assembly(llvm::StringRef assembly, const llvm::MCAsmInfo& syntax,
+CanonicalAssembly canonical_assembly(llvm::StringRef assembly, llvm::StringRef symbol, const llvm::MCAsmInfo& syntax,
                                      const llvm::StringMap<std::string>& renamed);
 
 }  // namespace pipediff

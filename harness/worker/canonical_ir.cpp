@@ -23,6 +23,7 @@ bool is_debug_or_probe_record(llvm::StringRef name) {
 }  // namespace
 
 Digest CanonicalIr::list(const llvm::GlobalValue& global, Listing::Lines* lines) {
+  context_ = &global.getContext();
   listing_.begin(lines);
   operands_.begin_entity();
   if (const auto* function = dyn_cast<llvm::Function>(&global)) {
@@ -188,7 +189,12 @@ void CanonicalIr::list_operands(const llvm::Instruction& instruction) {
   if (const auto* phi = dyn_cast<llvm::PHINode>(&instruction)) {
     listing_.put(operands_.type(phi->getType()));
     listing_.put(" ");
-    for (unsigned i = 0; i < phi->getNumIncomingValues(); ++i) pair(phi->getIncomingValue(i), phi->getIncomingBlock(i));
+    // The order of the entries means nothing.
+    llvm::SmallVector<std::pair<uint32_t, unsigned>, 8> entries;
+    for (unsigned i = 0; i < phi->getNumIncomingValues(); ++i)
+      entries.emplace_back(defining_lines_.lookup(phi->getIncomingBlock(i)), i);
+    llvm::sort(entries);
+    for (const auto& [line, i] : entries) pair(phi->getIncomingValue(i), phi->getIncomingBlock(i));
   } else if (const auto* choice = dyn_cast<llvm::SwitchInst>(&instruction)) {
     operand(choice->getCondition());
     operand(choice->getDefaultDest());
@@ -222,7 +228,8 @@ void CanonicalIr::list_operands(const llvm::Instruction& instruction) {
 }
 
 void CanonicalIr::list_call(const llvm::CallBase& call) {
-  const llvm::AttributeList attributes = call.getAttributes();
+  // Upgrading a lifetime marker to a newer LLVM drops its attributes, which add nothing to the intrinsic's own.
+  const llvm::AttributeList attributes = call.isLifetimeStartOrEnd() ? llvm::AttributeList() : call.getAttributes();
   if (call.getCallingConv() != llvm::CallingConv::C) {
     listing_.put(" cc");
     listing_.put_number(call.getCallingConv());
@@ -231,7 +238,10 @@ void CanonicalIr::list_call(const llvm::CallBase& call) {
   listing_.put(" ");
   listing_.put(operands_.type(call.getFunctionType()->isVarArg() ? call.getFunctionType() : call.getType()));
   listing_.put(" ");
-  put_value(call.getCalledOperand());
+  if (call.getCalledOperand()->getType()->getPointerAddressSpace() != 0)
+    put_typed(call.getCalledOperand());
+  else
+    put_value(call.getCalledOperand());
   listing_.put("(");
   // Before 22 these markers take a size, which says nothing that the stack slot does not.
   const unsigned first = call.isLifetimeStartOrEnd() ? call.arg_size() - 1 : 0;
@@ -327,7 +337,8 @@ void CanonicalIr::put_attachments(const Owner& owner) {
 }
 
 void CanonicalIr::put_attributes(llvm::AttributeSet set) {
-  if (const Piece piece = operands_.attributes(set); !piece.text.empty()) listing_.put(piece, Detail::attributes);
+  if (const Piece piece = operands_.attributes(set, *context_); !piece.text.empty())
+    listing_.put(piece, Detail::attributes);
 }
 
 void CanonicalIr::put_value(const llvm::Value* value) {

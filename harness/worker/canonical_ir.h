@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "worker/canonical_operands.h"
+#include "worker/heap.h"
 
 namespace pipediff {
 
@@ -51,10 +52,12 @@ class CanonicalIr {
   void put_value(const llvm::Value* value);
   void put_typed(const llvm::Value* value);
 
+  DeepStack stack_;
   Listing listing_;
   CanonicalOperands operands_{listing_};
   llvm::DenseMap<const llvm::Value*, uint32_t> defining_lines_;
   llvm::DenseMap<unsigned, Piece> opcodes_, flags_;
+  llvm::LLVMContext* context_ = nullptr;
   Digest signature_;
   llvm::SmallSetVector<const llvm::Function*, 16> references_;
 };

@@ -25,6 +25,11 @@ std::string quoted(llvm::StringRef text) {
   return '"' + printed([&](llvm::raw_ostream& out) { llvm::printEscapedString(text, out); }) + '"';
 }
 
+// LLVM escapes an attribute's value, but not its key.
+std::string without_control_characters(const std::string& text) {
+  return llvm::all_of(text, llvm::isPrint) ? text : quoted(text);
+}
+
 bool is_debug_info(const llvm::Metadata* node) {
   return llvm::isa_and_nonnull<llvm::MDNode>(node) && !llvm::isa<llvm::MDTuple>(node);
 }
@@ -32,7 +37,8 @@ bool is_debug_info(const llvm::Metadata* node) {
 const llvm::GlobalVariable* private_constant(const llvm::Constant& value) {
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&value);
   const bool qualifies = variable != nullptr && variable->hasLocalLinkage() && variable->isConstant() &&
-                         variable->hasGlobalUnnamedAddr() && variable->hasInitializer();
+                         variable->hasGlobalUnnamedAddr() && variable->hasInitializer() && !variable->hasAttributes() &&
+                         !variable->hasMetadata(llvm::LLVMContext::MD_type);
   return qualifies ? variable : nullptr;
 }
 
@@ -43,6 +49,11 @@ llvm::StringRef kind_name(llvm::LLVMContext& context, unsigned kind) {
 }
 
 }  // namespace
+
+llvm::StringRef without_promotion_suffix(llvm::StringRef name) {
+  const auto [stem, hash] = name.rsplit(".llvm.");
+  return !hash.empty() && llvm::all_of(hash, llvm::isDigit) ? stem : name;
+}
 
 std::string quoted_name(llvm::StringRef name) {
   const bool plain = llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || llvm::StringRef("._$-").contains(c); });
@@ -214,7 +225,7 @@ bool CanonicalOperands::is_anonymous(const llvm::GlobalValue& global) {
 }
 
 std::string CanonicalOperands::name(const llvm::GlobalValue& global) {
-  if (global.hasName()) return global.getName().str();
+  if (global.hasName()) return without_promotion_suffix(global.getName()).str();
   if (unnamed_.empty())
     for (const llvm::GlobalValue& other : global.getParent()->global_values())
       if (!other.hasName() && !is_anonymous(other)) unnamed_.try_emplace(&other, unnamed_.size());
@@ -229,7 +240,7 @@ Piece CanonicalOperands::reference(const llvm::GlobalValue& global) {
   }
   if (!global.hasName()) return listing_.keep("@" + quoted_name(name(global)));
   const auto [known, added] = names_.try_emplace(global.getName());
-  if (added) known->second = listing_.keep("@" + quoted_name(global.getName()));
+  if (added) known->second = listing_.keep("@" + quoted_name(name(global)));
   return known->second;
 }
 
@@ -278,7 +289,7 @@ Piece CanonicalOperands::properties(const llvm::GlobalValue& global) {
   return out.whole();
 }
 
-Piece CanonicalOperands::attributes(llvm::AttributeSet set) {
+Piece CanonicalOperands::attributes(llvm::AttributeSet set, llvm::LLVMContext& context) {
   if (!set.hasAttributes()) return {};
   if (const auto known = attribute_sets_.find(set); known != attribute_sets_.end()) return known->second;
   std::vector<Piece> members;
@@ -290,7 +301,7 @@ Piece CanonicalOperands::attributes(llvm::AttributeSet set) {
       member.text(llvm::Attribute::getNameFromAttrKind(attribute.getKindAsEnum()))
           << "(" << type(attribute.getValueAsType()) << ")";
     else
-      member.text(compat::attribute_text(attribute));
+      member.text(without_control_characters(compat::attribute_text(attribute, context)));
     members.push_back(member.whole());
   }
   // LLVM's own order changes between releases.

@@ -22,7 +22,7 @@ class CanonicalOperands {
 
   Piece type(llvm::Type* type);
   Piece constant(const llvm::Constant& value);
-  Piece attributes(llvm::AttributeSet set);
+  Piece attributes(llvm::AttributeSet set, llvm::LLVMContext& context);
   Piece metadata(const llvm::Metadata* node);
   Piece flags(const llvm::Value& value);
 
@@ -64,5 +64,8 @@ class CanonicalOperands {
 
 /// `name` as LLVM would print it after a sigil: quoted if it needs to be.
 std::string quoted_name(llvm::StringRef name);
+
+/// ThinLTO appends a hash of the whole module to each local symbol that it exports.
+llvm::StringRef without_promotion_suffix(llvm::StringRef name);
 
 }  // namespace pipediff

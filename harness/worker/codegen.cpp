@@ -54,9 +54,9 @@ std::unique_ptr<llvm::TargetMachine> codegen_target(llvm::Module& module, const 
   return machine;
 }
 
-std::string symbol_of(const llvm::GlobalValue& global, const llvm::Mangler& mangler) {
+std::string symbol_of(const llvm::GlobalValue& global, const llvm::Mangler& mangler, bool linker_private = false) {
   llvm::SmallString<128> symbol;
-  mangler.getNameWithPrefix(symbol, &global, false);
+  mangler.getNameWithPrefix(symbol, &global, linker_private);
   return symbol.str().str();
 }
 
@@ -83,15 +83,16 @@ class AssemblyObserver {
     CanonicalIr canonical(ignored);
     const llvm::Mangler mangler;
     llvm::StringMap<std::string> renamed;
-    for (const llvm::GlobalVariable& global : module.globals())
-      if (canonical.operands().is_anonymous(global))
-        renamed[symbol_of(global, mangler)] = canonical.operands().constant(global).text.substr(1);
+    for (const llvm::GlobalValue& global : module.global_values())
+      for (const bool linker_private : {false, true})
+        renamed[symbol_of(global, mangler, linker_private)] = canonical.operands().constant(global).text.substr(1);
 
     const std::optional<CodeSizes> sizes = assembled_sizes({output_.data(), output_.size()}, module, target);
     MachineObservation& machine = result.observation.machine.emplace();
     if (sizes) machine.text_bytes = sizes->text_bytes;
     for (const auto& [function, printed] : printed_) {
-      CanonicalAssembly assembly = canonical_assembly(printed.assembly, *target.getMCAsmInfo(), renamed);
+      CanonicalAssembly assembly =
+          canonical_assembly(printed.assembly, symbol_of(*function, mangler), *target.getMCAsmInfo(), renamed);
       const std::string name = canonical.operands().name(*function);
       MachineFunction& facts = machine.functions[name];
       facts = {llvm::xxh3_64bits(assembly.text), assembly.instructions, printed.stack_bytes, printed.spills};
@@ -118,7 +119,7 @@ class AssemblyObserver {
 
 void generate_code(llvm::Module& module, const CodegenRequest& request, Monitor& monitor, Finished& result) {
   const std::unique_ptr<llvm::TargetMachine> target = codegen_target(module, request);
-  const CodeFormat format = request.outputs.code;
+  const CodeFormat format = request.outputs.object ? CodeFormat::object : request.outputs.code;
   const bool observes = format == CodeFormat::listing && request.outputs.observation;
   llvm::SmallVector<char, 0> output;
   llvm::raw_svector_ostream stream(output);
@@ -136,7 +137,9 @@ void generate_code(llvm::Module& module, const CodegenRequest& request, Monitor&
     result.codegen_passes = passes.run_marked(module);
   }
   if (observes) observer.observe(module, *target, request.ignored, result);
-  if (format != CodeFormat::listing) result.artifacts.machine_code.assign(output.begin(), output.end());
+  if (format != CodeFormat::listing)
+    (request.outputs.object ? result.artifacts.object : result.artifacts.machine_code)
+        .assign(output.begin(), output.end());
 }
 
 }  // namespace pipediff

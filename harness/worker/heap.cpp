@@ -52,4 +52,13 @@ void prepare_heap_for_timing(uint64_t seed) {
     if (random() % 2 == 0) free(block);
 }
 
+DeepStack::DeepStack() {
+  constexpr rlim_t room_below_the_stack = 120 << 20;  // Linux leaves at least 128 MiB.
+  getrlimit(RLIMIT_STACK, &usual_);
+  const rlimit deep{std::clamp(room_below_the_stack, usual_.rlim_cur, usual_.rlim_max), usual_.rlim_max};
+  setrlimit(RLIMIT_STACK, &deep);
+}
+
+DeepStack::~DeepStack() { setrlimit(RLIMIT_STACK, &usual_); }
+
 }  // namespace pipediff

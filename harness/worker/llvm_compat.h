@@ -7,6 +7,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/ModRef.h>
 #include <llvm/Support/PGOOptions.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Target/TargetMachine.h>
@@ -99,9 +100,21 @@ inline bool has_same_sign([[maybe_unused]] const llvm::ICmpInst& compare) {
 }
 
 /// An attribute as the newest release spells it.
-inline std::string attribute_text(llvm::Attribute attribute) {
+inline std::string attribute_text(llvm::Attribute attribute, [[maybe_unused]] llvm::LLVMContext& context) {
 #if LLVM_VERSION_MAJOR < 21
   if (attribute.hasAttribute(llvm::Attribute::NoCapture)) return "captures(none)";
+#endif
+#if LLVM_VERSION_MAJOR >= 22
+  // Only AArch64's matrix intrinsics tell these locations from other memory, and old bitcode reads as not touching
+  // them.
+  if (attribute.hasAttribute(llvm::Attribute::Memory)) {
+    llvm::MemoryEffects effects = attribute.getMemoryEffects();
+    for (const auto location : {llvm::IRMemLocation::TargetMem0, llvm::IRMemLocation::TargetMem1})
+      if (effects.getModRef(location) == llvm::ModRefInfo::NoModRef ||
+          effects.getModRef(location) == effects.getModRef(llvm::IRMemLocation::InaccessibleMem))
+        effects = effects.getWithModRef(location, effects.getModRef(llvm::IRMemLocation::Other));
+    return llvm::Attribute::getWithMemoryEffects(context, effects).getAsString();
+  }
 #endif
   return attribute.getAsString();
 }

@@ -5,6 +5,7 @@
 #include "worker/children.h"
 #include "worker/connection.h"
 #include "worker/heap.h"
+#include "worker/link.h"
 #include "worker/module_reader.h"
 #include "worker/options.h"
 #include "worker/session.h"
@@ -43,6 +44,8 @@ class Server {
   Reply handle(const Run& request) { return session_->run(request); }
   static Refusal handle(const Resume&) { return {false, "the worker was resumed without having paused"}; }
   Listings handle(const List& request) { return session_->list(request); }
+  static Linked handle(const Link& request) { return link_modules(request); }
+  Listings handle(const DeriveSamples& request) { return session_->derive_samples(request); }
   Histories handle(const Recall&) { return session_->tracer().histories(); }
   Snapshot handle(const SnapshotKey& key) { return session_->tracer().snapshot(key); }
 

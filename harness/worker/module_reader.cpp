@@ -64,7 +64,10 @@ void keep_bodies(llvm::Module& module, uint32_t first, uint32_t end) {
 ReadModule read_module(const Load& request, llvm::LLVMContext& context) {
   const ToolOptions& options = tool_options();
   const llvm::MemoryBufferRef buffer(request.input.bytes, request.input.name);
-  context.setDiscardValueNames(options.discard_value_names);
+  const llvm::StringRef bytes = buffer.getBuffer();
+  context.setDiscardValueNames(
+      options.discard_value_names ||
+      (request.phase == Phase::pre_link && llvm::isBitcode(bytes.bytes_begin(), bytes.bytes_end())));  // As clang does.
   context.enableDebugTypeODRUniquing();
   llvm::SMDiagnostic problem;
   ReadModule read{llvm::parseIR(buffer, problem, context, llvm::ParserCallbacks(chosen_data_layout))};

@@ -1,9 +1,9 @@
 #include "worker/module_writer.h"
 
-#include <llvm/Analysis/ModuleSummaryAnalysis.h>
-#include <llvm/Analysis/ProfileSummaryInfo.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Bitcode/BitcodeWriterPass.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/IPO/ThinLTOBitcodeWriter.h>
 
 namespace pipediff {
 
@@ -14,10 +14,21 @@ std::string module_text(const llvm::Module& module) {
   return text;
 }
 
-std::string module_bitcode(llvm::Module& module, Lto) {
+void add_link_flags(llvm::Module& module, Lto lto) {
+  const auto add = [&](llvm::StringRef flag, uint32_t value) {
+    if (module.getModuleFlag(flag) == nullptr) module.addModuleFlag(llvm::Module::Error, flag, value);
+  };
+  if (lto == Lto::full) add("ThinLTO", 0);
+  add("EnableSplitLTOUnit", lto == Lto::full ? 1 : 0);
+}
+
+std::string module_bitcode(llvm::Module& module, Lto for_link, llvm::ModuleAnalysisManager& analyses) {
   std::string bytes;
   llvm::raw_string_ostream stream(bytes);
-  llvm::WriteBitcodeToFile(module, stream);
+  if (for_link == Lto::thin)
+    llvm::ThinLTOBitcodeWriterPass(stream, nullptr).run(module, analyses);
+  else
+    llvm::BitcodeWriterPass(stream, false, /*EmitSummaryIndex=*/for_link == Lto::full).run(module, analyses);
   return bytes;
 }
 

@@ -1,17 +1,18 @@
 #pragma once
 
-#include "model/variant.h"
+#include <llvm/IR/PassManager.h>
 
-namespace llvm {
-class Module;
-}
+#include "model/variant.h"
 
 namespace pipediff {
 
 /// As `opt -S` prints it.
 std::string module_text(const llvm::Module& module);
 
-/// For a link, with the summary and the module flags that clang adds.
-std::string module_bitcode(llvm::Module& module, Lto for_link);
+/// The module flags that clang adds before the pre-link pipeline.
+void add_link_flags(llvm::Module& module, Lto lto);
+
+/// For a link, with its summary.
+std::string module_bitcode(llvm::Module& module, Lto for_link, llvm::ModuleAnalysisManager& analyses);
 
 }  // namespace pipediff

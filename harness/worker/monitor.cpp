@@ -26,6 +26,7 @@ void Monitor::begin(const Run& run, const PassList& passes, Tracer* tracer) {
   *this = {};
   tracer_ = tracer;
   verify_each_ = run.verify_each;
+  pass_limit_ = run.pass_limit;
   function_names_.emplace_back();
   analysis_names_.emplace_back();
   passes_.reserve(passes.size());
@@ -74,6 +75,14 @@ void Monitor::enter(uint32_t position, const llvm::Function* function) {
 
 bool Monitor::skips(const llvm::Function& function) const {
   return only_functions_ && !only_functions_->contains(function.getName());
+}
+
+bool Monitor::admits(uint32_t position, const llvm::Function* function) {
+  if (bisection_.passes_run == pass_limit_) return false;
+  bisection_ = {bisection_.passes_run + 1,
+                {passes_[position].name.data(), passes_[position].position.data(),
+                 function != nullptr ? function->getName().str() : ""}};
+  return true;
 }
 
 void Monitor::enter_analysis(llvm::StringRef name) {

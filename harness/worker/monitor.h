@@ -43,6 +43,11 @@ class Monitor {
   void skip_all_but(llvm::StringSet<> functions) { only_functions_ = std::move(functions); }
   bool skips(const llvm::Function& function) const;
 
+  /// Counts an optional pass, unless the run's limit on them is reached.
+  bool admits(uint32_t position, const llvm::Function* function);
+  const Bisection& bisection() const { return bisection_; }
+  bool limits_passes() const { return pass_limit_.has_value(); }
+
   /// Whether anyone needs to hear what passes did to the code.
   bool inspects() const { return tracer_ != nullptr || verify_each_; }
   void inspect(uint32_t position, llvm::ArrayRef<const llvm::Function*> functions, Claim claim,
@@ -57,6 +62,8 @@ class Monitor {
   std::optional<Meter> meter_;
   Tracer* tracer_ = nullptr;
   bool verify_each_ = false;
+  std::optional<uint32_t> pass_limit_;
+  Bisection bisection_;
   std::optional<llvm::StringSet<>> only_functions_;
   std::vector<Whereabouts::Pass> passes_;
   std::vector<Meter::Account> open_;

@@ -25,6 +25,8 @@ class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Ext
       if (monitor_.skips(unit)) return llvm::PreservedAnalyses::all();
     // A pass may destroy its loop or component, so everything about the unit is read before it runs.
     const llvm::Function* function = function_of(unit);
+    if (monitor_.limits_passes() && is_optional() && !monitor_.admits(position_, function))
+      return llvm::PreservedAnalyses::all();
     const auto run_pass = [&] {
       monitor_.enter(position_, function);
       llvm::PreservedAnalyses preserved = pass_->run(unit, analyses, extra...);
@@ -61,6 +63,13 @@ class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Ext
   bool isRequired() const override { return pass_->isRequired(); }
 
  private:
+  // Loop passes rely on the form that the two canonicalising passes make, and a ThinLTO link on named globals.
+  bool is_optional() const {
+    return !container_ && !isRequired() &&
+           !llvm::is_contained({"LoopSimplifyPass", "LCSSAPass", "NameAnonGlobalPass", "CanonicalizeAliasesPass"},
+                               name());
+  }
+
   // A container's passes have been looked at one by one. All that it adds is to delete dead functions.
   Claim claim_of(const llvm::PreservedAnalyses& preserved) const {
     if (container_) return Claim::surely_unchanged;

@@ -6,6 +6,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Target/TargetMachine.h>
@@ -100,6 +101,26 @@ IrFunction count_function(llvm::Function& function, const llvm::TargetMachine* t
   return counts;
 }
 
+void find_promotions(const llvm::Function& function, const std::string& name, IrObservation& observation) {
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&instruction);
+    const auto* target =
+        test != nullptr && test->isEquality() ? llvm::dyn_cast<llvm::Function>(test->getOperand(1)) : nullptr;
+    const auto calls = [&](const llvm::Value* callee, bool unweighted) {
+      return llvm::any_of(callee->users(), [&](const llvm::User* user) {
+        const auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+        return call != nullptr && call->getCalledOperand() == callee && call->getFunction() == &function &&
+               (!unweighted || (!call->hasMetadata(llvm::LLVMContext::MD_prof) &&
+                                llvm::is_contained(llvm::predecessors(call->getParent()), test->getParent())));
+      });
+    };
+    if (target == nullptr || llvm::isa<llvm::Constant>(test->getOperand(0)) || !calls(test->getOperand(0), false))
+      continue;
+    observation.promotions.push_back({name, without_promotion_suffix(target->getName()).str()});
+    if (calls(target, true)) observation.unweighted_promotions.push_back(observation.promotions.back());
+  }
+}
+
 // An intrinsic's declaration is fixed by LLVM, and its uses show in the functions.
 bool is_intrinsic(const llvm::GlobalValue& global) {
   const auto* function = llvm::dyn_cast<llvm::Function>(&global);
@@ -136,6 +157,7 @@ IrObservation observe_ir(llvm::Module& module, const llvm::TargetMachine* target
     if (auto* function = llvm::dyn_cast<llvm::Function>(&global); function != nullptr && !function->isDeclaration()) {
       IrFunction& counts = observation.functions[name] = count_function(*function, target, opcodes);
       counts.digest = canonical.list(global);
+      if (module.getProfileSummary(false) != nullptr) find_promotions(*function, name, observation);
     } else if (canonical.operands().is_anonymous(global)) {
       const Piece content = canonical.operands().constant(global);
       const std::string key =

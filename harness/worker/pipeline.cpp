@@ -143,9 +143,8 @@ void check_options_took_effect(const Variant& variant, const PassGroup& first_ph
           modifier, pass.str());
   };
   require(variant.probes, "probes", "pseudo-probe");
-  require(variant.pgo == Pgo::generate, "pgo-gen", "pgo-instr-gen");
-  require(variant.pgo == Pgo::use, "pgo-use", "pgo-instr-use");
-  require(variant.pgo == Pgo::sample_use, "sample-use", "sample-profile");
+  require(variant.pgo != Pgo::none, variant.pgo == Pgo::generate ? "pgo-gen" : "the profile",
+          profile_pass(variant.pgo));
 }
 
 }  // namespace
@@ -185,6 +184,20 @@ Pipeline::~Pipeline() = default;
 llvm::ModulePassManager Pipeline::take_steps(uint32_t first, uint32_t end) {
   return module_manager(
       {std::make_move_iterator(steps_.begin() + first), std::make_move_iterator(steps_.begin() + end)});
+}
+
+std::optional<uint32_t> Pipeline::step_named(std::string_view name) const {
+  uint32_t step = 0;
+  for (const PassEntry& pass : description_.passes) {
+    if (pass.depth > 0 || pass.implicit) continue;
+    if (pass.name == name) return step;
+    ++step;
+  }
+  return std::nullopt;
+}
+
+const char* profile_pass(Pgo pgo) {
+  return std::array{"", "pgo-instr-gen", "pgo-instr-use", "sample-profile"}.at(static_cast<size_t>(pgo));
 }
 
 }  // namespace pipediff

@@ -25,6 +25,9 @@ struct PipelineContext {
   bool print = false;
 };
 
+/// The pass that instruments for a profile, or applies one.
+const char* profile_pass(Pgo pgo);
+
 class Pipeline {
  public:
   Pipeline(const Variant& variant, const PipelineContext& context);
@@ -37,6 +40,8 @@ class Pipeline {
   bool runs_on_each_function(uint32_t step) const {
     return std::get<0>(steps_[step])->name() == "ModuleToFunctionPassAdaptor";
   }
+
+  std::optional<uint32_t> step_named(std::string_view name) const;
 
   /// Each step can be taken once in a process.
   llvm::ModulePassManager take_steps(uint32_t first, uint32_t end);

@@ -16,6 +16,8 @@
 #include "worker/observe.h"
 #include "worker/options.h"
 #include "worker/pipeline.h"
+#include "worker/profile_check.h"
+#include "worker/sample_profile.h"
 #include "worker/tracer.h"
 
 namespace pipediff {
@@ -24,7 +26,8 @@ struct Session::State {
   std::vector<Variant> variants;
   Phase phase = Phase::optimise;
   Ignored ignored;
-  std::string summary_bytes;
+  std::string summary_bytes, count_branches_into, branch_counts;
+  std::optional<ProfileUse> profile_use;
 
   llvm::LLVMContext context;
   ReadModule input;
@@ -43,7 +46,9 @@ struct Session::State {
   void register_analyses(llvm::PassBuilder& builder);
   void name_analyses(Costs& costs);
   void run_steps(Pipeline& pipeline, uint32_t first, uint32_t end);
+  void run_steps_around_profile(Pipeline& pipeline, const Run& request);
   bool run_spot_checks(Pipeline& pipeline, const Run& request);
+  void write_for_link(Lto lto, Finished& finished);
 };
 
 void Session::State::register_analyses(llvm::PassBuilder& builder) {
@@ -86,6 +91,30 @@ void Session::State::run_steps(Pipeline& pipeline, uint32_t first, uint32_t end)
   monitor.leave();
 }
 
+void Session::State::run_steps_around_profile(Pipeline& pipeline, const Run& request) {
+  const Pgo pgo = variants[request.variant].pgo;
+  const std::optional<uint32_t> step = pgo == Pgo::none ? std::nullopt : pipeline.step_named(profile_pass(pgo));
+  if (!step || *step < request.first_step || *step >= request.end_step)
+    return run_steps(pipeline, request.first_step, request.end_step);
+
+  run_steps(pipeline, request.first_step, *step);
+  if (!count_branches_into.empty()) {
+    count_branches(*input.module, count_branches_into);
+    module_analyses.invalidate(*input.module, llvm::PreservedAnalyses::none());
+  }
+  std::optional<ProfileCheck> check(std::in_place, *input.module);
+  run_steps(pipeline, *step, *step + 1);
+  if (pgo != Pgo::generate) profile_use = check->result(pgo, branch_counts);
+  check.reset();
+  run_steps(pipeline, *step + 1, request.end_step);
+}
+
+void Session::State::write_for_link(Lto lto, Finished& finished) {
+  monitor.enter(0, nullptr);
+  finished.artifacts.object = module_bitcode(*input.module, lto, module_analyses);
+  monitor.leave();
+}
+
 bool Session::State::run_spot_checks(Pipeline& pipeline, const Run& request) {
   CanonicalIr canonical(ignored);
   uint32_t next_step = request.first_step;
@@ -108,15 +137,18 @@ bool Session::State::run_spot_checks(Pipeline& pipeline, const Run& request) {
 }
 
 Session::Session(const Load& request)
-    : state_(new State{request.variants, request.phase, request.ignored, request.input.summary}) {
+    : state_(new State{request.variants, request.phase, request.ignored, request.input.summary,
+                       request.input.count_branches_into, request.input.branch_counts}) {
   State& state = *state_;
   state.input = read_module(request, state.context);
+  if (state.phase == Phase::pre_link) add_link_flags(*state.input.module, state.variants.front().lto);
   if (!state.summary_bytes.empty())
     state.summary = llvm::cantFail(llvm::getModuleSummaryIndex(llvm::MemoryBufferRef(state.summary_bytes, "summary")));
   const PipelineContext context{state.input.target.get(), &state.callbacks,       &state.monitor, state.phase,
                                 state.summary.get(),      request.print_pipelines};
   for (const Variant& variant : state.variants) {
     try {
+      check_profile_is_readable(variant);
       state.pipelines.emplace_back(variant, context);
     } catch (const Error& error) {
       throw Error("in '{}': {}", variant.text, error.what());
@@ -133,6 +165,12 @@ Loaded Session::description() const {
   Loaded loaded{.triple = llvm::Triple(module.getTargetTriple()).str()};
   for (const llvm::Function& function : module)
     if (!function.isDeclaration()) loaded.definitions.push_back(function.getName().str());
+  for (const llvm::GlobalValue& global : module.global_values()) {
+    if (global.hasLocalLinkage()) loaded.local_names.push_back(global.getName().str());
+    loaded.uses_cxx |= global.getName().starts_with("_Z") || global.getName().starts_with("__gxx") ||
+                       global.getName().starts_with("__cxa_guard");
+  }
+  loaded.position_independent = module.getPICLevel() != llvm::PICLevel::NotPIC;
   for (const Pipeline& pipeline : state_->pipelines) loaded.pipelines.push_back(pipeline.description());
   return loaded;
 }
@@ -147,22 +185,25 @@ Reply Session::run(const Run& request) {
   state.monitor.begin(settings, pipeline.description().passes, state.tracer ? &*state.tracer : nullptr);
 
   if (!request.spot_checks.empty()) return Finished{.spot_checks_hold = state.run_spot_checks(pipeline, request)};
-  state.run_steps(pipeline, request.first_step, request.end_step);
+  state.run_steps_around_profile(pipeline, request);
 
-  Finished finished;
-  const Outputs outputs = request.outputs.value_or(Outputs());
+  Finished finished{.observation = {.profile = state.profile_use}, .bisection = state.monitor.bisection()};
+  Outputs outputs = request.outputs.value_or(Outputs());
   const int64_t peak_before_outputs = peak_resident_bytes();
-  if (outputs.observation || outputs.bitcode || outputs.ir_text)
-    if (const auto broken = tool_options().disable_verify ? std::nullopt : verify(module)) return *broken;
+  if (outputs.observation || outputs.bitcode || outputs.ir_text || state.phase == Phase::pre_link)
+    if (const auto broken = tool_options().disable_verify || !request.outputs ? std::nullopt : verify(module))
+      return *broken;
+  if (state.phase == Phase::pre_link && std::exchange(outputs, {}).object) state.write_for_link(variant.lto, finished);
   if (outputs.observation) finished.observation.ir = observe_ir(module, state.input.target.get(), state.ignored);
+  if (variant.pgo != Pgo::sample_use) finished.observation.ir.unweighted_promotions.clear();
   if (outputs.ir_text) finished.artifacts.ir_text = module_text(module);
   if (outputs.bitcode)
-    finished.artifacts.bitcode = module_bitcode(module, state.phase == Phase::pre_link ? variant.lto : Lto::none);
-  if (outputs.code != CodeFormat::none)
-    generate_code(module, {&variant, outputs, state.ignored}, state.monitor, finished);
+    finished.artifacts.units.push_back({.bitcode = module_bitcode(module, Lto::none, state.module_analyses)});
+  const bool generates_code = outputs.code != CodeFormat::none || outputs.object;
+  if (generates_code) generate_code(module, {&variant, outputs, state.ignored}, state.monitor, finished);
 
   finished.costs = state.monitor.finish();
-  finished.costs.peak_bytes = outputs.code == CodeFormat::none ? peak_before_outputs : finished.costs.peak_bytes;
+  if (!generates_code) finished.costs.peak_bytes = peak_before_outputs;
   state.name_analyses(finished.costs);
   return finished;
 }
@@ -172,5 +213,9 @@ Listings Session::list(const List& request) const {
 }
 
 Tracer& Session::tracer() { return state_->tracer.value(); }
+
+Listings Session::derive_samples(const DeriveSamples& request) const {
+  return sample_profile(*state_->input.module, request.profile);
+}
 
 }  // namespace pipediff

@@ -20,6 +20,7 @@ class Session {
   Reply run(const Run& request);
 
   Listings list(const List& request) const;
+  Listings derive_samples(const DeriveSamples& request) const;
   Tracer& tracer();
 
  private:

@@ -43,7 +43,7 @@ Tracer::Tracer(const llvm::Module& module, Ignored ignored) : module_(module), c
 }
 
 Tracer::Trace& Tracer::trace_of(const llvm::Function& function) {
-  if (function.hasName()) return traces_[function.getName()];
+  if (function.hasName()) return traces_[without_promotion_suffix(function.getName())];
   canonical_.operands().forget_mutable();
   return traces_[canonical_.operands().name(function)];
 }
@@ -107,7 +107,7 @@ void Tracer::record_module(uint32_t position, Claim claim,
 
 void Tracer::add_remark(llvm::StringRef function, std::string remark) {
   // The pass that is running gets the next tick.
-  traces_[function].remarks.emplace(clock_ + 1, std::move(remark));
+  traces_[without_promotion_suffix(function)].remarks.emplace(clock_ + 1, std::move(remark));
 }
 
 Histories Tracer::histories() const {

@@ -1,0 +1,279 @@
+#include "run/program_build.h"
+
+#include <algorithm>
+#include <set>
+
+#include "compare/program_merge.h"
+#include "run/diagnosis.h"
+#include "run/linker.h"
+#include "run/watch.h"
+
+namespace pipediff {
+namespace {
+
+using Input = std::shared_ptr<const ModuleInput>;
+
+/// One variant's way through the phases.
+struct Build {
+  const Variant* variant = nullptr;
+  Phase phase = Phase::optimise;
+  std::vector<Input> inputs;
+  std::vector<Finisher> finished;
+  std::map<std::string, std::vector<std::string>> ambiguous;  ///< By module.
+  LinkRecipe recipe;
+  std::optional<uint32_t> link_position;
+  std::vector<TracedUnit> traces;
+  SideResult result;
+
+  bool is_going() const { return !result.failure && !inputs.empty(); }
+  void fail(const std::string& message) { result.failure = {Status::unreadable, {.message = message}}; }
+};
+
+std::string label_of(const ModuleInput& module) { return fs::path(module.name).filename(); }
+
+bool same_modules(const std::vector<ModuleInput>& one, const std::vector<ModuleInput>& other) {
+  return std::ranges::equal(one, other, {}, &ModuleInput::bytes, &ModuleInput::bytes);
+}
+
+class ProgramBuilder {
+ public:
+  ProgramBuilder(Lane& lane, const Program& program, const std::vector<ProgramEntrant>& entrants, RaceSettings settings)
+      : lane_(lane), settings_(std::move(settings)) {
+    for (const auto& [variant, modules] : entrants) {
+      Build& build =
+          builds_.emplace_back(variant, variant->lto == Lto::none ? Phase::optimise : Phase::pre_link, modules);
+      build.recipe = {.toolchain = &find_toolchain(variant->llvm),
+                      .program = &program,
+                      .instrumented = variant->pgo == Pgo::generate || program.instrumented};
+      build.result.rounds.resize(settings_.rounds);
+      build.result.observation.program.emplace();
+    }
+  }
+
+  std::vector<Outcome> run() && {
+    for (const Phase phase : {Phase::pre_link, Phase::post_link}) {
+      run_modules();
+      for (Build& build : builds_) {
+        if (build.is_going() && phase == Phase::pre_link) survey(build);
+        if (build.is_going()) absorb(build);
+      }
+      for (Build& build : builds_) {
+        try {
+          if (build.is_going()) build.phase == Phase::pre_link ? link_for_lto(build) : link_executable(build);
+        } catch (const Error& error) {
+          build.fail(error.what());
+        }
+      }
+    }
+    std::vector<Outcome> outcomes;
+    for (Build& build : builds_) {
+      Outcome& outcome = outcomes.emplace_back(std::move(build.result));
+      if (settings_.trace && !outcome.result.failure)
+        outcome.trace = merge_traces(outcome.result.passes, std::move(build.traces));
+    }
+    return outcomes;
+  }
+
+ private:
+  /// Timed modules go one by one. Untimed ones go in batches, to fill the cores.
+  void run_modules() {
+    const bool one_by_one = settings_.counter == Counter::cpu_time || settings_.pass_limit;
+    const size_t batch = one_by_one ? 1 : 4 * usable_cores().size();
+    for (Build& build : builds_) build.finished.clear();
+    for (size_t first = 0; true; first += batch) {
+      std::vector<Entrant> entrants;
+      std::vector<Build*> owners;
+      for (Build& build : builds_) {
+        for (size_t i = first; build.is_going() && i < std::min(first + batch, build.inputs.size()); ++i) {
+          entrants.push_back({build.variant, build.inputs[i], build.phase});
+          owners.push_back(&build);
+        }
+      }
+      if (entrants.empty()) return;
+      std::vector<Finisher> finishers = run_batch(entrants);
+      for (size_t i = 0; i < finishers.size(); ++i) {
+        if (std::optional<SideFailure>& failure = finishers[i].result.failure; failure && !owners[i]->result.failure) {
+          failure->details.message = label_of(*entrants[i].input) + ": " + failure->details.message;
+          owners[i]->result.failure = failure;
+        }
+        owners[i]->finished.push_back(std::move(finishers[i]));
+      }
+    }
+  }
+
+  std::vector<Finisher> run_batch(const std::vector<Entrant>& entrants) {
+    RaceSettings settings = settings_;
+    settings.outputs.object = true;
+    // Work that runs once must be common to all sides.
+    settings.repeat_prefix |= entrants.size() != builds_.size();
+    std::vector<Finisher> finishers = race_and_diagnose(lane_, entrants, settings);
+    // One run of the code generator gives either an object or assembly.
+    if (settings.outputs.code != CodeFormat::none) {
+      const RaceSettings for_assembly{.outputs = {.observation = true, .code = settings.outputs.code},
+                                      .ignored = settings.ignored,
+                                      .limits = settings.limits,
+                                      .fresh = settings.fresh};
+      std::vector<Finisher> listed = race(lane_, entrants, for_assembly);
+      for (size_t i = 0; i < listed.size(); ++i) {
+        finishers[i].result.observation.machine = std::move(listed[i].result.observation.machine);
+        finishers[i].result.artifacts.assembly = std::move(listed[i].result.artifacts.assembly);
+      }
+    }
+    if (settings_.pass_limit) *settings_.pass_limit -= finishers[0].result.bisection.passes_run;
+    return finishers;
+  }
+
+  /// What the modules have to say about the link.
+  static void survey(Build& build) {
+    std::map<std::string, int> definitions;
+    const Loaded& first = build.finished[0].loaded;
+    build.recipe.triple = first.triple;
+    build.recipe.position_independent = true;
+    for (size_t i = 0; i < build.finished.size(); ++i) {
+      const Loaded& module = build.finished[i].loaded;
+      if (module.triple.substr(0, module.triple.find('-')) != first.triple.substr(0, first.triple.find('-')))
+        return build.fail(fmt::format("'{}' is for {}, but '{}' for {}; a program has one target",
+                                      build.inputs[0]->name, first.triple, build.inputs[i]->name, module.triple));
+      build.recipe.position_independent &= module.position_independent;
+      build.recipe.uses_cxx |= module.uses_cxx;
+      std::set<std::string> names(module.definitions.begin(), module.definitions.end());
+      names.insert(module.local_names.begin(), module.local_names.end());
+      for (const std::string& name : names) ++definitions[name];
+    }
+    for (size_t i = 0; i < build.finished.size(); ++i) {
+      std::vector<std::string>& ambiguous = build.ambiguous[label_of(*build.inputs[i])];
+      std::ranges::copy_if(build.finished[i].loaded.local_names, std::back_inserter(ambiguous),
+                           [&](const std::string& name) { return definitions[name] > 1; });
+      std::ranges::sort(ambiguous);
+    }
+  }
+
+  /// Adds the phase's costs, traces and, if it is the last, its code to the result.
+  void absorb(Build& build) const {
+    SideResult& whole = build.result;
+    const auto first_position = static_cast<uint32_t>(whole.passes.size());
+    const auto longest =
+        std::ranges::max_element(build.finished, {}, [](const Finisher& one) { return one.result.passes.size(); });
+    std::ranges::copy(longest->result.passes, std::back_inserter(whole.passes));
+    for (size_t i = 0; i < build.finished.size(); ++i) {
+      SideResult& part = build.finished[i].result;
+      UnitCode unit{label_of(*build.inputs[i]), build.ambiguous[label_of(*build.inputs[i])]};
+      for (const Import& import : whole.observation.program->imports)
+        if (import.module == unit.name) unit.imported.push_back(import.function);
+      append_costs(whole.once, part.once, first_position);
+      whole.rounds.resize(std::min(whole.rounds.size(), part.rounds.size()));
+      for (size_t round = 0; round < whole.rounds.size(); ++round)
+        append_costs(whole.rounds[round], part.rounds[round], first_position);
+      if (part.bisection.passes_run > 0)
+        whole.bisection = {whole.bisection.passes_run + part.bisection.passes_run, part.bisection.last};
+      if (part.observation.profile && build.phase != Phase::post_link)
+        add_profile_use(whole.observation.profile, *part.observation.profile);
+      if (settings_.trace)
+        build.traces.push_back({trace_of(build.finished[i]), unit, first_position, build.link_position});
+      if (build.phase != Phase::pre_link) merge_unit(whole, part, std::move(unit));
+    }
+  }
+
+  static std::vector<ModuleInput> outputs_of(const Build& build) {
+    std::vector<ModuleInput> files;
+    for (size_t i = 0; i < build.finished.size(); ++i)
+      files.push_back({build.inputs[i]->name, build.finished[i].result.artifacts.object});
+    return files;
+  }
+
+  struct SharedLink {
+    const Server* server = nullptr;
+    Link request;
+    std::vector<Input> units;
+    std::vector<Import> imports;
+    std::vector<int64_t> nanoseconds;  ///< Of each round.
+  };
+
+  void link_for_lto(Build& build) {
+    const std::string level = optimisation_level(*build.variant);
+    Link request{outputs_of(build),
+                 {},
+                 build.variant->lto,
+                 std::isdigit(level[1]) != 0 ? static_cast<uint32_t>(level[1] - '0') : 2};
+    const Server* server = &lane_.server(*build.variant, Counter::none, settings_.fresh);
+    auto link = std::ranges::find_if(links_, [&](const SharedLink& other) {
+      return other.server == server && other.request.level == request.level &&
+             same_modules(other.request.modules, request.modules);
+    });
+    if (link == links_.end()) {
+      request.resolutions = resolve_symbols(build.recipe, request.modules);
+      SharedLink made{server, std::move(request)};
+      if (!run_link(made, build)) return;
+      link = links_.insert(links_.end(), std::move(made));
+    }
+    SideResult& whole = build.result;
+    build.link_position = whole.passes.size();
+    whole.passes.push_back({"link", "link", Phase::link});
+    for (size_t round = 0; settings_.counter == Counter::cpu_time && round < whole.rounds.size(); ++round)
+      append_costs(whole.rounds[round],
+                   {link->nanoseconds[round], 0, {{*build.link_position, "", link->nanoseconds[round]}}});
+    whole.observation.program->imports = link->imports;
+    build.inputs = link->units;
+    build.phase = Phase::post_link;
+  }
+
+  bool run_link(SharedLink& link, Build& build) const {
+    for (int round = 0; round < settings_.rounds; ++round) {
+      Watched linker{link.server->process->fork()};
+      linker.process->send(link.request);
+      Answer answer = await_answer(std::array{&linker}, settings_.limits);
+      if (auto* lost = std::get_if<Lost>(&answer.content)) {
+        build.result.failure = lost->failure;
+        if (lost->failure.status != Status::unreadable) build.result.failure->details.pass = "link";
+        return false;
+      }
+      auto& linked = std::get<Linked>(std::get<Reply>(answer.content));
+      link.nanoseconds.push_back(linked.nanoseconds);
+      if (round > 0) continue;
+      // The library hands them out by size; the order of the objects decides the program's layout.
+      const auto rank = [&](const ModuleInput& unit) {
+        return std::ranges::find(link.request.modules, unit.name, &ModuleInput::name);
+      };
+      std::ranges::sort(linked.units, {}, rank);
+      for (ModuleInput& unit : linked.units) link.units.push_back(std::make_shared<const ModuleInput>(std::move(unit)));
+      for (const Import& import : linked.imports)
+        link.imports.push_back({fs::path(import.module).filename(), import.function});
+      std::ranges::sort(link.imports);
+    }
+    return true;
+  }
+
+  static void link_executable(Build& build) {
+    build.result.artifacts.object = link_objects(build.recipe, outputs_of(build));
+    build.result.observation.program->text_bytes = text_section_bytes(build.result.artifacts.object);
+    build.inputs.clear();
+  }
+
+  Lane& lane_;
+  RaceSettings settings_;
+  std::vector<Build> builds_;
+  std::vector<SharedLink> links_;
+};
+
+}  // namespace
+
+std::vector<Outcome> build_programs(Lane& lane, const Program& program, const std::vector<ProgramEntrant>& entrants,
+                                    const RaceSettings& settings) {
+  const bool same_phases = std::ranges::all_of(
+      entrants, [&](const ProgramEntrant& entrant) { return entrant.variant->lto == entrants[0].variant->lto; });
+  if (same_phases || settings.rounds == 1) return ProgramBuilder(lane, program, entrants, settings).run();
+
+  // These sides cannot take turns throughout. Each round is a whole build, so that the machine's drift shows as noise.
+  RaceSettings one_round = settings;
+  one_round.rounds = 1;
+  one_round.repeat_prefix = true;
+  std::vector<Outcome> outcomes = ProgramBuilder(lane, program, entrants, one_round).run();
+  for (int round = 1; round < settings.rounds; ++round) {
+    std::vector<Outcome> again = ProgramBuilder(lane, program, entrants, one_round).run();
+    for (size_t i = 0; i < outcomes.size(); ++i)
+      if (!again[i].result.failure) outcomes[i].result.rounds.push_back(std::move(again[i].result.rounds.at(0)));
+  }
+  return outcomes;
+}
+
+}  // namespace pipediff
