@@ -65,6 +65,12 @@ def test_a_bad_command(pipediff):
     assert "reduce" in pipediff.error()
 
 
+def test_a_report_does_not_overwrite_an_input(pipediff):
+    source = pipediff.write("a.ll", functions("f"))
+    assert "a.ll" in pipediff.error("ab", "a.ll", *PROBES, "--json", "a.ll")
+    assert source.read_text() == functions("f")
+
+
 def test_a_missing_or_empty_corpus(pipediff):
     assert "'missing.ll' does not exist" in pipediff.error("ab", "missing.ll", *PROBES)
     pipediff.write("folder/notes.txt", "")

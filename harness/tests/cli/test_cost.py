@@ -35,6 +35,11 @@ def test_rows_add_up_to_the_total(pipediff, real_c, sides):
         assert row["baseline"] == 0 or row["low"] <= row["ratio"] <= row["high"]
 
 
+def test_a_name_has_one_row(pipediff):
+    rows = timed(pipediff, HOISTS, "-b", "default<O2>,verify", "-c", "+probes", "--runs", 1, "--codegen")["passes"]
+    assert sorted(row["name"] for row in rows) == sorted(by_name(rows))
+
+
 def test_one_round_gives_no_interval_and_no_verdict(pipediff):
     total = timed(pipediff, HOISTS, *burning(10_000_000), "--runs", 1)["total"]
     assert total["verdict"] == "inconclusive"

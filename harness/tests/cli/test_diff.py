@@ -74,6 +74,13 @@ def test_diff_sees_globals(pipediff, one, other):
     assert any(line.startswith("-") for line in text.splitlines()), text
 
 
+def test_a_long_chain_of_constants_can_be_compared(pipediff):
+    def chain(last):
+        links = [f"@c{i} = private unnamed_addr constant ptr @c{i + 1}\n" for i in range(50_000)]
+        return "@head = global ptr @c0\n" + "".join(links) + f"@c50000 = global i8 {last}\n"
+    pipediff("diff", pipediff.write("a.ll", chain(0)), pipediff.write("b.ll", chain(1)), status=1)
+
+
 def test_counts_by_function_and_opcode_add_up(pipediff, real_c):
     modules = real_c, case("probe-branch-merge")
     comparison = pipediff.ab(*modules, *PROBES)
@@ -94,11 +101,40 @@ def test_a_function_on_one_side_only(pipediff):
 
 
 @pytest.mark.parametrize("target", TARGETS)
+def test_machine_code_is_blind_to_the_numbers_of_labels(pipediff, target):
+    source = front_end(pipediff.write("a.cpp", UNUSED + NUMBERED), pipediff.folder / "a.ll", f"--target={target}",
+                       "-nogpulib", *([] if "windows" in target else ["-fPIC"]))
+    lines = source.read_text().splitlines()
+    source.write_text("\n".join(line for line in lines if not line.startswith(("@llvm.used", "@llvm.compiler.used"))))
+    passes = "function(sroa,simplifycfg)"
+    module = pipediff.module(source, "-b", passes, "-c", f"{passes},globaldce", "--codegen", "--diffs")
+    differing = by_name(module["functions"])
+    assert differing.pop("unused")["only_in"] == "baseline"
+    assert [function["assembly_diff"] for function in differing.values()] == []
+
+
+@pytest.mark.parametrize("target", TARGETS)
 def test_machine_code_sees_a_constant_in_a_pool(pipediff, target):
     source = pipediff.write("a.ll", f'target triple = "{target}"' + ONE_CONSTANT)
     module = pipediff.module(source, "-b", "lower-constant-intrinsics,instsimplify", "-c",
                              "instsimplify,lower-constant-intrinsics", "--codegen")
     assert (module["ir_status"], module["codegen_status"]) == ("differs", "differs")
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_machine_code_is_blind_to_probes_and_debug_info(pipediff, target):
+    source = pipediff.write("a.c", "int twice(int x) { return 2 * x; } void clear(int* p) { *p = 0; }")
+    front_end(source, "a.ll", "-g", f"--target={target}", "-nogpulib")
+    # LLVM crashes on probes for ARM, and leaves a delay slot empty for MIPS.
+    candidate = "O2 probes" if "linux" in target and not target.startswith(("arm", "mips")) else "O2"
+    module = pipediff.module("a.ll", "-b", "O2 strip-debug", "-c", candidate, "--codegen", "--diffs")
+    assert module["status"] == "same", module["functions"] + module["globals"]
+
+
+def test_machine_code_sees_what_only_the_assembler_changes(pipediff, real_c):
+    module = pipediff.module(real_c, "-c", "+-x86-branches-within-32B-boundaries", "--codegen")
+    assert module["counts"]["text_bytes"]["candidate"] > module["counts"]["text_bytes"]["baseline"]
+    assert (module["ir_status"], module["codegen_status"]) == ("same", "differs")
 
 
 def test_stack_size_spills_and_text_bytes(pipediff, real_c):

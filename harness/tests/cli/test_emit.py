@@ -88,6 +88,11 @@ def test_a_source_gets_the_front_end_flags_of_its_variant(pipediff):
     assert 'triple = "riscv64' in pipediff("emit", "O2 -mtriple=riscv64-linux-gnu", source).stdout
 
 
+def test_a_source_is_compiled_for_the_variants_processor(pipediff):
+    source = pipediff.write("portable.c", PORTABLE)
+    assert "%ymm" in pipediff("emit", "O2 -mcpu=skylake", source, "--codegen").stdout
+
+
 def test_a_source_ends_as_clang_would_leave_it(pipediff):
     run("clang-22", "-O2", "-S", "-emit-llvm", SAMPLE, "-o", "clang.ll")
     pipediff("emit", "O2", SAMPLE, "-o", "ours.ll")

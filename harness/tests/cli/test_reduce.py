@@ -50,9 +50,10 @@ def test_a_difference_keeps_its_pass_and_gets_a_lit_test(pipediff, name, sides, 
 
 
 @pytest.mark.parametrize("name, sides, status, culprit", [
+    ("broken-probe-musttail", PROBES, "broken", "pseudo-probe"),
     ("hang-probe-invoke-cycle", (*PROBES, "--timeout", 0.1), "hang", "pseudo-probe"),
     ("late-licm-noop", ("-b", "none", "-c", f"crash<normalise> {PLUGIN}"), "crash", "crash"),
-], ids=["hang", "crash"])
+], ids=["broken", "hang", "crash"])
 def test_a_failure_keeps_its_kind_and_pass(pipediff, name, sides, status, culprit):
     pipediff("reduce", padded(pipediff, name), *sides, "-o", "small.ll")
     assert "padding" not in Path("small.ll").read_text()

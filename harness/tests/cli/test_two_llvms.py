@@ -1,17 +1,17 @@
 """LLVM 19 against 22. The first of these tests to run builds the worker for 19."""
 import pytest
 
-from support import by_name, case, functions, pair, run
+from support import SAMPLE, by_name, case, functions, pair, run
 
-# 19 spells the attribute, the constant and the markers otherwise than 22.
+# 19 spells the attributes, the constant and the markers otherwise than 22.
 SPELLINGS = """
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-pc-linux-gnu"
-declare void @use(ptr nocapture)
+declare void @use(ptr nocapture) memory(read)
 define <2 x i32> @f(ptr nocapture %p, <2 x i32> %v) {
   %slot = alloca i32
-  call void @llvm.lifetime.start.p0(i64 4, ptr %slot)
-  call void @use(ptr nocapture %slot)
+  call void @llvm.lifetime.start.p0(i64 4, ptr nonnull %slot) nounwind
+  call void @use(ptr nocapture %slot) memory(read, argmem: readwrite)
   call void @llvm.lifetime.end.p0(i64 4, ptr %slot)
   %sum = add <2 x i32> %v, <i32 1, i32 1>
   ret <2 x i32> %sum
@@ -43,6 +43,12 @@ def test_blame_works_across_spellings(pipediff):
     pipediff.write("a.ll", SPELLINGS.replace("  ret", "  %dead = mul <2 x i32> %v, %v\n  ret"))
     module = pipediff.module("a.ll", "-b", "sroa llvm=19", "-c", "sroa,dce", "--blame")
     assert [function["first_pass"] for function in module["functions"]] == ["dce"]
+
+
+def test_every_difference_in_real_code_gets_a_pass(pipediff):
+    found = pipediff.module(SAMPLE, "-b", "O2 llvm=19", "-c", "O2", "--blame")["functions"]
+    assert len(found) > 10
+    assert [function["name"] for function in found if "first_pass" not in function] == []
 
 
 def test_ignore_hides_what_a_newer_llvm_infers(pipediff):
