@@ -42,9 +42,13 @@ std::string setup_digest(const Comparison& comparison, const std::string& target
 std::string command_of(const Comparison& comparison, const std::string& build) {
   std::vector<std::string> words{"pipediff", "ab"};
   std::set<std::string_view> inputs;
-  for (const ModuleResult& module : comparison.modules)
-    if (!module.input.empty() && inputs.insert(module.input).second)
-      words.push_back(fs::absolute(module.input).lexically_normal());
+  const auto add_input = [&](const std::string& input) {
+    if (!input.empty() && inputs.insert(input).second) words.push_back(fs::absolute(input).lexically_normal());
+  };
+  for (const ModuleResult& module : comparison.modules) {
+    add_input(module.input);
+    if (module.more_inputs) std::ranges::for_each(*module.more_inputs, add_input);
+  }
   words.insert(words.end(), {"-b", comparison.baseline, "-c", comparison.candidate});
   std::ranges::remove_copy(comparison.options, std::back_inserter(words), "--blame");
   if (!build.empty()) words.insert(words.end(), {"--build", build});

@@ -103,6 +103,13 @@ def test_a_run_adds_its_night_and_fails_on_an_alert(pipediff):
     assert "git bisect start b a" in pipediff.screen
 
 
+def test_the_command_for_a_program_names_all_its_inputs(pipediff):
+    reports = [night_report(), night_report(ir=(1000, 1100))]
+    reports[1]["comparisons"][0]["modules"][0]["more_inputs"] = ["/src/n.ll"]
+    add(pipediff, reports)
+    assert "m.ll /src/n.ll -b" in pipediff("history", "check", "--history=h.db", status=1).stdout
+
+
 def test_names_stay_text(pipediff):
     name = "'); DROP TABLE nights; --\x1b[2J"
     add(pipediff, [night_report(name=name)], "--machine", name)
