@@ -23,8 +23,8 @@ add_subdirectory(harness/valgrind)
 file(GLOB driver_sources CONFIGURE_DEPENDS
   harness/model/*_json.cpp harness/compare/*.cpp harness/store/*.cpp harness/run/*.cpp harness/report/*.cpp)
 add_library(driver STATIC ${driver_sources})
-target_link_libraries(driver PUBLIC model nlohmann_json::nlohmann_json PkgConfig::DRIVER_LIBRARIES Threads::Threads
-  SQLiteCpp)
+target_link_libraries(driver PUBLIC model nlohmann_json::nlohmann_json SQLiteCpp PkgConfig::DRIVER_LIBRARIES
+  Threads::Threads)
 include(harness/report/assets.cmake OPTIONAL)
 target_compile_definitions(driver PUBLIC PIPEDIFF_VERSION="${PROJECT_VERSION}")
 

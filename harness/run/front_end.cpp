@@ -62,16 +62,17 @@ ModuleInput FrontEnd::read(const SourceFile& file, const Variant& variant) const
 std::string FrontEnd::compile(const SourceFile& file, const Variant& variant) const {
   const fs::path clang = toolchain_->tool("clang");
   const fs::path folder = fs::absolute(file.folder / ".").lexically_normal();
-  const fs::path source = file.path.is_absolute() || file.folder.empty()
-                              ? file.path
-                              : fs::absolute(file.path).lexically_normal().lexically_relative(folder);
+  // Its name ends up in the IR, which should not depend on where a corpus is checked out.
+  const fs::path relative = fs::absolute(file.path).lexically_normal().lexically_relative(folder);
+  const bool keeps_name = file.folder.empty() || (file.path.is_absolute() && *relative.begin() == "..");
+  const fs::path source = keeps_name ? file.path : relative;
   Command command{{clang}, folder};
   std::vector<std::string>& arguments = command.arguments;
   std::ranges::copy(file.flags, std::back_inserter(arguments));
   std::ranges::copy(front_end_flags(variant), std::back_inserter(arguments));
-  arguments.insert(arguments.end(),
-                   {"-w", "-fno-crash-diagnostics", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", "-o", "-",
-                    "-x", file.language, source.string().starts_with('-') ? "./" / source : source});
+  arguments.insert(arguments.end(), {"-w", "-fdebug-compilation-dir=.", "-fno-crash-diagnostics", "-Xclang",
+                                     "-disable-llvm-passes", "-emit-llvm", "-c", "-o", "-", "-x", file.language,
+                                     source.string().starts_with('-') ? "./" / source : source});
 
   CacheKey command_key("front end");
   command_key.add(file_stamp(clang)).add(folder.string());
