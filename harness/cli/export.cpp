@@ -12,6 +12,7 @@ namespace {
 
 std::vector<std::string> format_names() {
   std::vector<std::string> names;
+  names.reserve(report_formats.size() + feeds.size());
   for (const ReportFormat& format : report_formats) names.emplace_back(format.option);
   for (const Feed& feed : feeds) names.emplace_back(feed.name);
   return names;

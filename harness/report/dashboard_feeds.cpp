@@ -35,6 +35,7 @@ void add_action_entries(Json& entries, const Comparison& comparison, Side side, 
   const std::string extra =
       plain_text(side == Side::baseline ? comparison.baseline : comparison.candidate) + "\n" + code_summary(comparison);
   for (const auto& [metric, unit, value, cost] : measurements_of(comparison)) {
+    if (metric == "vector_loops") continue;  // Fewer is not better.
     const std::string name = fmt::format("{}: {}", comparison.name, metric);
     entries.push_back({{"name", unique(name)},
                        {"unit", unit == "seconds" ? "s" : unit},

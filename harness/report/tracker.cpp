@@ -155,6 +155,7 @@ bool is_commit_hash(std::string_view text) {
 
 OutputFiles tracker_feed(const Report& report, const FeedOptions& options) {
   const Night night = night_of(report, options.side);
+  if (night.files.empty()) throw Error("the report holds no module; export one of ab or run");
   const Tree commit = commit_of(report, options, night);
   TrackerFolder folder(options.folder);
   try {

@@ -26,7 +26,8 @@ function comparisonStrip(report, current, view) {
   return el("div.strip", {}, report.comparisons.map(({index, name, verdict, cost, functions}) => el("a.card",
     {href: addressOf({c: index, view: list}), "aria-current": index === current.index},
     el("b.name", {title: name}, name), badge(verdict),
-    el("span.faint", {}, `${grouped(functions)} differ`, cost && ` · cost ${cost.total.growth}`))));
+    el("span.faint", {}, `${grouped(functions)} differ`,
+       cost && ` · ${cost.total.growth}, ${cost.total.verdict}`))));
 }
 
 async function render(report) {
@@ -35,7 +36,7 @@ async function render(report) {
   const comparison =
     comparisons[+parameters().c] ?? comparisons.find(one => one.verdict === "regressed") ?? comparisons[0];
   const view = views.has(parameters().view) ? parameters().view : "overview";
-  const content = comparison ? await views.get(view)(comparison) : notice("The report holds no comparison.");
+  const content = comparison ? await views.get(view)(comparison) : historyView(report);
   if (address !== location.hash) return;
   const versions = comparison && [...new Set(Object.values(comparison.llvm))].join(" → ");
   document.title = comparison ? `${comparison.verdict}: ${comparison.name} · pipediff` : "pipediff";

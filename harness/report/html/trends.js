@@ -48,7 +48,8 @@ function trendCard(trend) {
   return el("figure.card.trend", {},
     el("h3", {}, trendTitle(trend)),
     el("p.faint", {},
-       `${grouped(trend.nights)} nights on ${trend.machine}; noise ${amountText(trend.noise, trend.unit)}`),
+       `${grouped(trend.nights)} ${trend.nights === 1 ? "night" : "nights"} on ${trend.machine}`,
+       trend.noise != null && `; noise ${amountText(trend.noise, trend.unit)}`),
     trend.points.length > 0 && trendChart(trend),
     trend.shifts.map(shift => [
       el(shift.alert ? "p.up" : "p", {}, badge(shift.kind), " ", shift.message),
@@ -58,6 +59,12 @@ function trendCard(trend) {
 function trendGrid(trends) {
   const weight = ({shifts}) => shifts.some(shift => shift.alert) ? 2 : Math.min(1, shifts.length);
   return el("div.columns", {}, sortedBy(trends, weight, true).map(trendCard));
+}
+
+/** For a report of `pipediff history`, which has no comparisons. */
+function historyView({trends}) {
+  if (!trends.length) return notice("The report holds no comparison and no history.");
+  return [...Map.groupBy(trends, trend => trend.comparison)].map(([name, own]) => section(name, null, trendGrid(own)));
 }
 
 function trendsView({trends}) {

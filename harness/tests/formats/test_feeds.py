@@ -68,6 +68,7 @@ def test_one_comparison_can_be_chosen(pipediff):
 
 @pytest.mark.parametrize("format, report, advice", [
     ("gbench", usual(unit="instructions"), "--measure time"),
+    ("tracker", comparison(), "no module"),
     ("action", comparison(failed("a.ll")), "no figures"),
     ("test-suite", comparison(failed("a.ll")), "no figures")])
 def test_a_feed_with_nothing_to_say_is_refused(pipediff, format, report, advice):

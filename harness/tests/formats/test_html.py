@@ -166,6 +166,13 @@ def test_history_and_the_stored_baseline_show(pipediff, page):
     assert float(page.find(".shift").get_dom_attribute("x")) == pytest.approx(points[2][0])
 
 
+def test_a_report_of_history_alone_shows_its_trends(pipediff, page):
+    young = trend([1, 2])
+    del young["noise"]
+    page.open(*export(pipediff, "html", trends=[young, trend([], comparison="licm")]))
+    assert page.texts("h2") == ["probes", "licm"] and len(page.texts("circle")) == 2
+
+
 def test_names_stay_text_and_links_to_them_work(pipediff, page):
     (path,) = export(pipediff, "html", hostile())
     page.open(path)
