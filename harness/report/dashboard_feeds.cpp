@@ -19,8 +19,9 @@ constexpr auto lnt_metrics = std::to_array<std::pair<const char*, const char*>>(
 
 void add_lnt_tests(Json& tests, const Comparison& comparison, Side side, UniqueNames& unique) {
   for (const MeasuredModule& measured : measured_modules(comparison)) {
-    Json test{{"name", unique(comparison.name + "/" + measured.module->name)},
-              {"compile_status", fails_on(*measured.module, side) ? 1 : 0}};
+    Json test{{"name", unique(comparison.name + "/" + measured.module->name)}, {"compile_status", 0}};
+    if (fails_on(*measured.module, side))
+      test[measured.module->status == Status::miscompile ? "execution_status" : "compile_status"] = 1;
     for (const auto& [ours, theirs] : lnt_metrics)
       if (const Measurement* measurement = measured.find(ours)) test[theirs] = on_side(measurement->value, side);
     tests.push_back(std::move(test));

@@ -8,6 +8,7 @@
 #include "model/json.h"
 #include "report/measurements.h"
 #include "report/movers.h"
+#include "report/program_notes.h"
 #include "report/reproduce.h"
 #include "report/text.h"
 
@@ -80,6 +81,8 @@ Json comparison_json(const Comparison& comparison) {
             {"functions", differing_functions(comparison)},
             {"lost_vector_loops", lost_vector_loops(comparison).size()},
             {"regressions", first_rows(comparison.regressions, as_it_is)},
+            {"notes", first_rows(program_notes(comparison),
+                                 [](const std::string& note) { return clipped(note, longest_name); })},
             {"findings", first_rows(comparison.findings, finding_json)},
             {"failures", first_rows(failed_modules(comparison), failure_json)},
             {"pipelines", comparison.pipelines},

@@ -9,6 +9,7 @@
 #include "report/measurements.h"
 #include "report/movers.h"
 #include "report/names.h"
+#include "report/program_notes.h"
 #include "report/reproduce.h"
 #include "report/text.h"
 
@@ -122,6 +123,9 @@ class Section {
       text_ += "- ❌ " + prose(regression.message) + "\n";
     text_ += remainder(comparison_.regressions.size(), rows_) + "\n" + prose(code_summary(comparison_)) + "\n";
     if (comparison_.time) text_ += "\n" + prose(cost_summary(*comparison_.time)) + "\n";
+    const std::vector<std::string> notes = program_notes(comparison_);
+    for (const std::string& note : notes | std::views::take(rows_)) text_ += "\n" + prose(note) + "\n";
+    text_ += remainder(notes.size(), rows_);
     if (const std::vector<Mover> lost = lost_vector_loops(comparison_); !lost.empty())
       text_ += fmt::format("\nA loop is no longer vectorised in {}, such as {}.\n",
                            counted(std::ssize(lost), "function"), code(demangled(lost[0].function->name)));

@@ -49,7 +49,7 @@ async function functionView(comparison) {
   const {module, symbol} = parameters();
   const [functions, modules] = await Promise.all([loadFunctions(comparison), loadModules(comparison)]);
   const row = functions.find(one => one.module === module && one.symbol === symbol);
-  if (!row) return notice(`This page holds no difference in “${symbol}” of “${module}”.`);
+  if (!row) return [notice(`This page holds no difference in “${symbol}”.`), await moduleView(comparison)];
   const details = await loadDetails(comparison, row.rank);
   const show = modules.find(one => one.name === module)?.show;
   return [

@@ -15,7 +15,7 @@ function shortList(name, {rows, total}, draw) {
 }
 
 function verdictCard(comparison) {
-  const {verdict, baseline, candidate, regressions, summary, cost, lost_vector_loops: lost, command} = comparison;
+  const {verdict, baseline, candidate, regressions, summary, cost, lost_vector_loops: lost, notes, command} = comparison;
   return el("div.card.verdict", {"data-tone": verdict},
     el("h1", {}, el("strong", {}, verdict),
        el("code", {}, baseline), el("span.faint", {}, "→"), el("code", {}, candidate)),
@@ -25,6 +25,7 @@ function verdictCard(comparison) {
     el("p", {}, summary, lost > 0 && [" ", el("a", {href: viewAddress("functions", {q: "no longer vectorised"})},
       `A loop is no longer vectorised in ${lost === 1 ? "1 function" : grouped(lost) + " functions"}.`)]),
     cost && el("p", {}, cost.summary),
+    shortList("notes", notes, rows => rows.map(note => el("p", {}, note))),
     command && commandBox(command));
 }
 

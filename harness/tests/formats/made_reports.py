@@ -67,6 +67,10 @@ def hostile():
     return comparison(*modules, failed("bad.ll", message="\x1b[31m]]>\ufffe"), name=HOSTILE[0], regressions=regressions)
 
 
+def program():
+    return comparison(module("app", program={"linked_text_bytes": pair(4000, 4400)}))
+
+
 def store(pipediff, *comparisons, name="report.json", **more):
     return pipediff.write(name, json.dumps({"format": 1, "pipediff": "1", "started": "2026-01-05T11:00:00Z",
                                             "host_triple": "x86_64-linux", "comparisons": comparisons, **more}))

@@ -27,6 +27,11 @@ def test_lnt_has_the_sides_as_two_machines_and_no_count_as_a_time(pipediff):
     assert by_name(lnt["tests"])["probes/eval.ll"] == {"name": "probes/eval.ll", "compile_status": 0, "code_size": 400}
 
 
+def test_lnt_has_a_miscompile_as_a_failure_to_execute(pipediff):
+    (lnt,) = feed(pipediff, "lnt", comparison(failed("a.ll", status="miscompile")))
+    assert lnt["tests"] == [{"name": "probes/a.ll", "compile_status": 0, "execution_status": 1}]
+
+
 def test_lnt_names_are_short_and_stay_apart(pipediff):
     (lnt,) = feed(pipediff, "lnt", comparison(module("x" * 300 + "a"), module("x" * 300 + "b")))
     assert len(by_name(lnt["tests"])) == len(lnt["tests"]) and all(len(test["name"]) <= 256 for test in lnt["tests"])

@@ -7,7 +7,7 @@ import re
 import shutil
 
 import pytest
-from made_reports import HOSTILE, comparison, export, function, hostile, module, shown, trend, usual
+from made_reports import HOSTILE, comparison, export, function, hostile, module, program, shown, trend, usual
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.support.wait import WebDriverWait
@@ -171,6 +171,14 @@ def test_a_report_of_history_alone_shows_its_trends(pipediff, page):
     del young["noise"]
     page.open(*export(pipediff, "html", trends=[young, trend([], comparison="licm")]))
     assert page.texts("h2") == ["probes", "licm"] and len(page.texts("circle")) == 2
+
+
+def test_notes_on_a_program_show_and_a_function_with_no_diff_leads_to_its_module(pipediff, page):
+    (path,) = export(pipediff, "html", program())
+    page.open(path)
+    assert "4,400" in page.texts(".verdict")[0]
+    page.open(path, "#view=function&module=app&symbol=main")
+    assert "no difference in “main”" in page.texts(".notice")[0] and page.texts("h1 code") == ["app"]
 
 
 def test_names_stay_text_and_links_to_them_work(pipediff, page):

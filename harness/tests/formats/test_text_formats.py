@@ -4,7 +4,7 @@ import shlex
 import xml.etree.ElementTree as xml
 
 import pytest
-from made_reports import HOSTILE, comparison, export, failed, function, hostile, module, shown, usual
+from made_reports import HOSTILE, comparison, export, failed, function, hostile, module, program, shown, usual
 from support import case, run
 
 
@@ -54,6 +54,10 @@ def test_markdown_says_what_is_new_against_the_stored_baseline(pipediff):
     check = {"summary": "1 fixed.", "notes": ["Another LLVM."], "news": [{"kind": "fixed", "message": "f is the same"}]}
     page = rendered(*export(pipediff, "markdown", usual(stored_baseline=check)))
     assert ["fixed", "f is the same"] in table_rows(page) and "Another LLVM." in text_of(page)
+
+
+def test_markdown_has_the_notes_on_a_program(pipediff):
+    assert "4,400" in text_of(rendered(*export(pipediff, "markdown", program())))
 
 
 def test_markdown_fits_a_comment_and_keeps_the_regression(pipediff):
