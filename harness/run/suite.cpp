@@ -25,8 +25,11 @@ auto at_key(const TomlTable& table, const std::string& key, Action action) try {
 /// Applies the keys that may stand both at the top and in a comparison.
 void apply_shared_keys(const TomlTable& table, ComparisonPlan& plan) {
   if (table.has("inputs")) {
-    const std::vector<fs::path> inputs = table.paths("inputs");
-    plan.inputs.assign(inputs.begin(), inputs.end());
+    // A source that is reached by an absolute path has that path in its IR, and no baseline would match it.
+    const fs::path folder = table.folder().is_absolute() ? fs::proximate(table.folder()) : table.folder();
+    plan.inputs.clear();
+    for (const std::string& input : table.values("inputs"))
+      plan.inputs.push_back(folder == "." ? fs::path(input) : folder / input);
   }
   if (const auto baseline = table.text("baseline"))
     plan.variants.baseline =

@@ -126,6 +126,16 @@ def test_a_baseline_is_the_same_from_any_folder_and_from_a_timed_run(pipediff):
     assert "simplifycfg" in pipediff("baseline", "show", suite).stdout
 
 
+def test_a_manifests_sources_match_their_baseline_in_another_checkout(pipediff):
+    pipediff.write("a/src/x.c", "const char* file(void) { return __FILE__; }")
+    pipediff.write("a/corpus.toml", '[[module]]\nsource = "src/x.c"')
+    pipediff.write("a/s.toml", 'inputs = "corpus.toml"\nmeasure = "none"\n[[comparison]]\ncandidate = "O0"')
+    pipediff("baseline", "record", "a/s.toml")
+    shutil.copytree("a", "b/c")
+    check = pipediff.report("run", pipediff.folder / "b/c/s.toml")["comparisons"][0]["stored_baseline"]
+    assert check["known"] > 0 and check["unchecked"] == []
+
+
 def test_any_name_survives(pipediff):
     chance = random.Random(1)
     pieces = [b"%", b"%20", b" ", b"\n", b"\r", b"\t", b"=", b"end", b"</script>", b"a|b", b"\xff", "é".encode(), b"-"]
