@@ -40,14 +40,13 @@ StringRef without_comment(StringRef line, StringRef comment) {
 
 /// Some targets print the head of the file along with the first function. Of what stands before the entry, only
 /// constant pools and the alignment belong to the function's code.
-template <class IsLocalLabel>
-void drop_preamble(std::vector<StringRef>& lines, StringRef symbol, IsLocalLabel is_local_label) {
+void drop_preamble(std::vector<StringRef>& lines, StringRef symbol) {
   const auto entry = llvm::find_if(lines, [&](StringRef line) {
     return line == symbol.str() + ":" || (line.contains(" " + symbol.str() + "(") &&
                                           (line.contains(".func") || line.contains(".entry")) && !line.ends_with(";"));
   });
   if (entry == lines.end()) return;
-  auto kept = std::find_if(lines.begin(), entry, is_local_label);
+  auto kept = std::find_if(lines.begin(), entry, [](StringRef line) { return line.ends_with(":"); });
   if (kept == entry)
     for (auto line = lines.begin(); line != entry; ++line)
       if (line->starts_with(".p2align")) kept = line;
@@ -59,8 +58,8 @@ void drop_preamble(std::vector<StringRef>& lines, StringRef symbol, IsLocalLabel
 CanonicalAssembly canonical_assembly(StringRef assembly, StringRef symbol, const llvm::MCAsmInfo& syntax,
                                      const llvm::StringMap<std::string>& renamed) {
   // All of these are numbered through the whole module.
-  const std::array<StringRef, 4> prefixes{syntax.getPrivateLabelPrefix(), syntax.getPrivateGlobalPrefix(),
-                                          "GCC_except_table", "__local_depot"};
+  const std::array<StringRef, 5> prefixes{syntax.getPrivateLabelPrefix(), syntax.getPrivateGlobalPrefix(),
+                                          "GCC_except_table", "__local_depot", "lCPI"};
   const auto is_local = [&](StringRef word) {
     return llvm::any_of(prefixes, [&](StringRef prefix) { return !prefix.empty() && word.starts_with(prefix); }) &&
            !renamed.contains(word.rtrim(':'));
@@ -74,7 +73,7 @@ CanonicalAssembly canonical_assembly(StringRef assembly, StringRef symbol, const
     if (line.starts_with(".p2align")) line.consume_back(", 0x90");  // LLVM 19 spells out the padding.
     lines.push_back(line);
   }
-  drop_preamble(lines, symbol, is_local_label);
+  drop_preamble(lines, symbol);
 
   // First assignments, then labels, since an unused assignment may be a label's only use.
   for (const StringRef definition : {" = ", ":"}) {

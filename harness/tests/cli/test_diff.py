@@ -107,7 +107,9 @@ def test_machine_code_is_blind_to_the_numbers_of_labels(pipediff, target):
     lines = source.read_text().splitlines()
     source.write_text("\n".join(line for line in lines if not line.startswith(("@llvm.used", "@llvm.compiler.used"))))
     passes = "function(sroa,simplifycfg)"
-    module = pipediff.module(source, "-b", passes, "-c", f"{passes},globaldce", "--codegen", "--diffs")
+    # PowerPC would merge all strings into one object, whose offsets really do change when one goes.
+    apart = " -ppc-global-merge=false" if "powerpc" in target else ""
+    module = pipediff.module(source, "-b", passes + apart, "-c", f"{passes},globaldce{apart}", "--codegen", "--diffs")
     differing = by_name(module["functions"])
     assert differing.pop("unused")["only_in"] == "baseline"
     assert [function["assembly_diff"] for function in differing.values()] == []
