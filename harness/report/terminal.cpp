@@ -7,6 +7,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "report/measurements.h"
 #include "report/movers.h"
 #include "report/program_notes.h"
 #include "report/text.h"
@@ -100,11 +101,7 @@ class ComparisonText {
   }
 
   void add_failures() {
-    std::vector<const ModuleResult*> failed;
-    for (const ModuleResult& module : comparison_.modules)
-      if (module.failure) failed.push_back(&module);
-    std::ranges::stable_partition(failed,
-                                  [](const ModuleResult* module) { return module->failure->side == Side::candidate; });
+    const std::vector<const ModuleResult*> failed = failed_modules(comparison_);
     if (!failed.empty()) text_ += "\n";
     for (const ModuleResult* module : failed | std::views::take(2 * rows_)) {
       add_line(module->name + ": " + failure_text(*module), Colour::red);
