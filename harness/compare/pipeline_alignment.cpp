@@ -102,4 +102,23 @@ std::vector<PipelineRow> pipeline_rows(const PassList& baseline, const PassList&
   return rows;
 }
 
+std::vector<std::vector<bool>> common_passes(const std::vector<const PassList*>& pipelines) {
+  const PassList& first = *pipelines.at(0);
+  std::vector<Alignment> alignments;
+  std::vector<size_t> matches(first.size());
+  for (size_t i = 1; i < pipelines.size(); ++i)
+    for (const auto& [left, right] : alignments.emplace_back(align_pipelines(first, *pipelines[i])).slots)
+      if (left && right) ++matches[*left];
+  std::vector<std::vector<bool>> common(1);
+  for (size_t position = 0; position < first.size(); ++position)
+    common[0].push_back(matches[position] == alignments.size() && !first[position].container);
+  for (const Alignment& alignment : alignments) {
+    std::vector<bool> own;
+    for (const auto& [left, right] : alignment.slots)
+      if (right) own.push_back(left && common[0][*left]);
+    common.push_back(std::move(own));
+  }
+  return common;
+}
+
 }  // namespace pipediff

@@ -17,4 +17,7 @@ Alignment align_pipelines(const PassList& baseline, const PassList& candidate);
 /// The pipelines side by side, with moved, added, dropped and reconfigured passes marked.
 std::vector<PipelineRow> pipeline_rows(const PassList& baseline, const PassList& candidate);
 
+/// For each pipeline, by position: whether that is a real pass which all of them have.
+std::vector<std::vector<bool>> common_passes(const std::vector<const PassList*>& pipelines);
+
 }  // namespace pipediff

@@ -121,11 +121,14 @@ struct Run {
   bool verify_each = false;
   std::vector<SpotCheck> spot_checks;  ///< By step. With any, the run does no more than they need.
   std::optional<uint32_t> pass_limit;  ///< Optional passes after this many are skipped.
-  PIPEDIFF_FIELDS(variant, first_step, end_step, outputs, counter, slice, spans, verify_each, spot_checks, pass_limit)
+  std::vector<bool> milestones;        ///< By position: whether each run of that pass counts as progress.
+  PIPEDIFF_FIELDS(variant, first_step, end_step, outputs, counter, slice, spans, verify_each, spot_checks, pass_limit,
+                  milestones)
 };
 struct Paused {
   int64_t spent = 0;
-  PIPEDIFF_FIELDS(spent)
+  int64_t milestones = 0;
+  PIPEDIFF_FIELDS(spent, milestones)
 };
 struct Resume {
   int64_t slice = 0;
@@ -138,7 +141,8 @@ struct Finished {
   Artifacts artifacts;
   bool spot_checks_hold = false;
   Bisection bisection;
-  PIPEDIFF_FIELDS(costs, codegen_passes, observation, artifacts, spot_checks_hold, bisection)
+  int64_t milestones = 0;
+  PIPEDIFF_FIELDS(costs, codegen_passes, observation, artifacts, spot_checks_hold, bisection, milestones)
 };
 
 /// The verifier rejected the IR. `pass` is known only where it ran after each pass.

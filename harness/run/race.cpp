@@ -4,6 +4,7 @@
 #include <list>
 #include <random>
 
+#include "compare/pipeline_alignment.h"
 #include "run/counters.h"
 #include "run/trie.h"
 #include "run/watch.h"
@@ -30,15 +31,26 @@ struct Runner : Watched {
   Group* group = nullptr;
   const Segment* segment = nullptr;
   Costs costs_before;  ///< Of this round's earlier segments.
-  int64_t spent = 0;
+  int64_t milestones_before = 0;
+  Paused so_far;
   bool started = false;
   bool running = false;
+};
+
+struct Pace {
+  std::vector<bool> is_milestone;
+  int64_t milestones_in_all = 0;  ///< Known once it has finished a round.
 };
 
 class Race {
  public:
   Race(Lane& lane, const std::vector<Entrant>& entrants, const RaceSettings& settings)
-      : lane_(lane), entrants_(entrants), settings_(settings), limits_(settings.limits), finishers_(entrants.size()) {
+      : lane_(lane),
+        entrants_(entrants),
+        settings_(settings),
+        limits_(settings.limits),
+        finishers_(entrants.size()),
+        paces_(entrants.size()) {
     limits_.seconds *= slowdown_of(settings.counter);
     if (settings.counter == Counter::valgrind) limits_.bytes += int64_t{1} << 30;
   }
@@ -46,6 +58,7 @@ class Race {
   std::vector<Finisher> run() && {
     form_groups();
     std::erase_if(groups_, [&](Group& group) { return !load(group); });
+    if (timed() && !groups_.empty()) choose_milestones();
     std::vector<std::pair<Group*, const Segment*>> starts;
     for (Group& group : groups_) starts.emplace_back(&group, &group.trie);
     if (starts.size() == 1 && !settings_.repeat_prefix && !starts[0].second->branches.empty()) {
@@ -125,6 +138,7 @@ class Race {
           round_ == 0 ? settings_.outputs : Outputs{.code = settings_.outputs.code, .object = settings_.outputs.object};
     if (segment.variants.size() == 1) run.spot_checks = entrants_[group.entrants[segment.variants[0]]].spot_checks;
     run.pass_limit = settings_.pass_limit;
+    run.milestones = paces_[group.entrants[segment.variants[0]]].is_milestone;
     run.counter = settings_.counter;
     run.spans = settings_.spans && round_ == 0;
     run.verify_each = settings_.verify_each;
@@ -152,11 +166,12 @@ class Race {
     }
   }
 
-  void start(Group& group, const Segment& segment, const Watched& parent, const Costs& costs_before) {
+  /// Returns null if its variants have all failed.
+  Runner* start(Group& group, const Segment& segment, const Watched& parent, const Costs& costs_before) {
     if (std::ranges::all_of(segment.variants, [&](uint32_t variant) {
           return finishers_[group.entrants[variant]].result.failure.has_value();
         }))
-      return;
+      return nullptr;
     Runner& runner = runners_.emplace_back();
     runner.inherited_seconds = parent.inherited_seconds + parent.process->cpu_seconds();
     const bool prepares = timed() && (settings_.rounds > 1 || runner.inherited_seconds > seconds_worth_preparing);
@@ -164,6 +179,7 @@ class Race {
     runner.group = &group;
     runner.segment = &segment;
     runner.costs_before = costs_before;
+    return &runner;
   }
 
   int64_t next_slice() {
@@ -179,12 +195,25 @@ class Race {
     runner.process->send(run);
   }
 
-  /// The share of its work that a runner has done, so that sides of unequal length still keep in step.
-  double progress(const Runner& runner) const {
-    const std::vector<Costs>& rounds = finishers_[runner.group->entrants[runner.segment->variants[0]]].result.rounds;
-    const int64_t expected = round_ > 0 && std::ssize(rounds) >= round_ ? rounds[round_ - 1].total : 1;
-    return static_cast<double>(runner.costs_before.total + runner.spent) /
-           static_cast<double>(std::max<int64_t>(expected, 1));
+  void choose_milestones() {
+    std::vector<const PassList*> pipelines;
+    for (const Group& group : groups_)
+      for (const size_t entrant : group.entrants) pipelines.push_back(&finishers_[entrant].result.passes);
+    std::vector<std::vector<bool>> common = common_passes(pipelines);
+    auto next = common.begin();
+    for (const Group& group : groups_)
+      for (const size_t entrant : group.entrants) paces_[entrant].is_milestone = std::move(*next++);
+  }
+
+  /// A side that trails the other finds the caches and the branch predictor primed, so progress must not be told by
+  /// time: the slower side would always trail, and that would hide much of its cost. It is told by the runs of passes
+  /// that all sides have.
+  std::pair<double, int64_t> progress(const Runner& runner) const {
+    const int64_t expected =
+        round_ > 0 ? paces_[runner.group->entrants[runner.segment->variants[0]]].milestones_in_all : 1;
+    return {static_cast<double>(runner.milestones_before + runner.so_far.milestones) /
+                static_cast<double>(std::max<int64_t>(expected, 1)),
+            runner.costs_before.total + runner.so_far.spent};
   }
 
   void take_turn() {
@@ -203,7 +232,7 @@ class Race {
     if (const auto* lost = std::get_if<Lost>(&answer.content)) {
       fail(*runner.group, *runner.segment, *lost);
     } else if (const auto* paused = std::get_if<Paused>(&std::get<Reply>(answer.content))) {
-      runner.spent = paused->spent;
+      runner.so_far = *paused;
       return;
     } else {
       finish(runner, std::get<Finished>(std::get<Reply>(answer.content)));
@@ -222,12 +251,16 @@ class Race {
     std::vector<const Segment*> branches;
     for (const Segment& branch : runner.segment->branches) branches.push_back(&branch);
     std::ranges::shuffle(branches, random_);
-    for (const Segment* branch : branches) start(*runner.group, *branch, runner, runner.costs_before);
+    const int64_t milestones = runner.milestones_before + finished.milestones;
+    for (const Segment* branch : branches)
+      if (Runner* next = start(*runner.group, *branch, runner, runner.costs_before))
+        next->milestones_before = milestones;
     if (!branches.empty()) return;
 
     for (const uint32_t variant : runner.segment->variants) {
       Finisher& finisher = finishers_[runner.group->entrants[variant]];
       finisher.result.rounds.push_back(runner.costs_before);
+      paces_[runner.group->entrants[variant]].milestones_in_all = milestones;
       if (round_ > 0) continue;
       std::ranges::copy(finished.codegen_passes, std::back_inserter(finisher.result.passes));
       finisher.result.observation = finished.observation;
@@ -243,6 +276,7 @@ class Race {
   const RaceSettings& settings_;
   Limits limits_;
   std::vector<Finisher> finishers_;
+  std::vector<Pace> paces_;
   std::list<Group> groups_;
   std::list<Runner> runners_;
   std::vector<Worker> finished_;

@@ -15,11 +15,6 @@ void copy_text(std::array<char, Size>& to, std::string_view text) {
   to[text.copy(to.data(), Size - 1)] = '\0';
 }
 
-int64_t pause_for_other_sides(int64_t spent) {
-  send_reply(Paused{spent});
-  return std::get<Resume>(receive_request().request).slice;
-}
-
 }  // namespace
 
 void Monitor::begin(const Run& run, const PassList& passes, Tracer* tracer) {
@@ -31,7 +26,11 @@ void Monitor::begin(const Run& run, const PassList& passes, Tracer* tracer) {
   analysis_names_.emplace_back();
   passes_.reserve(passes.size());
   for (const PassEntry& pass : passes) add_pass(pass);
-  meter_.emplace(run, pause_for_other_sides);
+  is_milestone_ = run.milestones;
+  meter_.emplace(run, [this](int64_t spent) {
+    send_reply(Paused{spent, milestones_});
+    return std::get<Resume>(receive_request().request).slice;
+  });
 }
 
 uint32_t Monitor::add_pass(const PassEntry& pass) {
@@ -59,6 +58,7 @@ Costs Monitor::finish() {
 }
 
 void Monitor::enter(uint32_t position, const llvm::Function* function) {
+  if (position >= is_milestone_.size() || is_milestone_[position]) ++milestones_;
   uint32_t id = 0;
   if (function == nullptr) {
     whereabouts().seconds_before_step = 1e-9 * static_cast<double>(thread_cpu_nanoseconds());

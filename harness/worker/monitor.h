@@ -30,6 +30,7 @@ class Monitor {
   /// Starts a run. `tracer` may be null.
   void begin(const Run& run, const PassList& passes, Tracer* tracer);
   Costs finish();
+  int64_t milestones() const { return milestones_; }
 
   /// Registers a pass of the code generator, and returns its position.
   uint32_t add_pass(const PassEntry& pass);
@@ -62,6 +63,8 @@ class Monitor {
   std::optional<Meter> meter_;
   Tracer* tracer_ = nullptr;
   bool verify_each_ = false;
+  std::vector<bool> is_milestone_;
+  int64_t milestones_ = 0;
   std::optional<uint32_t> pass_limit_;
   Bisection bisection_;
   std::optional<llvm::StringSet<>> only_functions_;
