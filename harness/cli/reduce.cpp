@@ -3,6 +3,7 @@
 
 #include "cli/console.h"
 #include "cli/run_options.h"
+#include "report/lit_execution.h"
 #include "report/lit_test.h"
 #include "report/text.h"
 #include "run/reduction.h"
@@ -37,7 +38,7 @@ class Reduce : public Subcommand {
          [this](const std::string&) { every_finding_ = true; }},
         {"--seconds", "SECONDS", "When to stop each reduction and keep the best so far (300)", store_in(seconds_)}};
     variants_.declare(arguments, true);
-    settings_.declare(arguments, {"codegen", "ignore", "module", "timeout", "memory", "jobs", "no-cache"});
+    settings_.declare(arguments, {"codegen", "execute", "ignore", "module", "timeout", "memory", "jobs", "no-cache"});
     return arguments;
   }
 
@@ -121,8 +122,8 @@ class Reduce : public Subcommand {
                   nearest_name(function_, differing));
     if (tasks.empty())
       throw Error(
-          "there is nothing to reduce: no pass fails or makes a function differ; --codegen compares machine code, and "
-          "--slow time");
+          "there is nothing to reduce: no pass fails or makes a function differ; --codegen compares machine code, "
+          "--execute behaviour, and --slow time");
     if (!every_finding_) tasks.resize(1);
     for (Task& task : tasks) task.file = every_finding_ ? output_ / task.file : fs::path(output_);
     return tasks;
@@ -131,7 +132,7 @@ class Reduce : public Subcommand {
   static std::string save(const Reproducer& reproducer, const fs::path& file) {
     const fs::path test = fs::path(file).replace_extension(".test.ll");
     write_file(file, reproducer.module);
-    write_file(test, lit_test(reproducer));
+    write_file(test, reproducer.status == Status::miscompile ? executing_lit_test(reproducer) : lit_test(reproducer));
     return fmt::format("{}: {} of {}{}. {}\n  baseline:  {}\n  candidate: {}\n  lit test:  {}\n", file.string(),
                        grouped(reproducer.instructions), counted(reproducer.instructions_before, "instruction"),
                        reproducer.out_of_time ? ", when --seconds ran out" : "", reproducer.description,

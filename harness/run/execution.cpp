@@ -27,12 +27,6 @@ std::string departure(const Completed& expected, const Completed& actual) {
                      right == wanted.end() ? "" : *right);
 }
 
-bool repeats(const ProgramRunner& runner, const std::string& executable, const Completed& first, int times) {
-  for (int i = 0; i < times; ++i)
-    if (!behave_alike(first, runner.test(executable))) return false;
-  return true;
-}
-
 }  // namespace
 
 Completed ProgramRunner::run(const std::string& executable, const std::vector<std::string>& arguments,
@@ -53,6 +47,12 @@ Completed ProgramRunner::run(const std::string& executable, const std::vector<st
 bool behave_alike(const Completed& one, const Completed& other) {
   if (one.stop != Completed::Stop::by_itself || other.stop != Completed::Stop::by_itself) return one.stop == other.stop;
   return one.wait_status == other.wait_status && one.output == other.output && one.errors == other.errors;
+}
+
+bool repeats(const ProgramRunner& runner, const std::string& executable, const Completed& first, int times) {
+  for (int i = 0; i < times; ++i)
+    if (!behave_alike(first, runner.test(executable))) return false;
+  return true;
 }
 
 std::optional<Misbehaviour> judge_behaviour(const ProgramRunner& runner, const std::string& unoptimised,

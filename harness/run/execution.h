@@ -24,6 +24,9 @@ class ProgramRunner {
 
 bool behave_alike(const Completed& one, const Completed& other);
 
+/// Whether that many runs all behave like `first`.
+bool repeats(const ProgramRunner& runner, const std::string& executable, const Completed& first, int times);
+
 struct Misbehaviour {
   Status status = Status::miscompile;
   Failure failure;

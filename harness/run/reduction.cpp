@@ -4,6 +4,7 @@
 
 #include "run/inspect.h"
 #include "run/llvm_reduce.h"
+#include "run/miscompile_trial.h"
 #include "run/stock_commands.h"
 
 namespace pipediff {
@@ -44,13 +45,18 @@ Reproducer reduce(Lane& lane, const Pair<Variant>& variants, RunSettings setting
   const Deadline deadline =
       std::chrono::steady_clock::now() + std::chrono::milliseconds(static_cast<int64_t>(1000 * seconds));
   const Toolchain& toolchain = oldest_toolchain({variants.baseline, variants.candidate});
+  std::optional<MiscompileTrial> execution;
+  if (symptom.status == Status::miscompile) execution.emplace(lane, variants, settings, symptom, input);
   const auto shows = [&](std::string module) {
-    return !module.empty() && shows_symptom(lane, variants, settings, symptom, {input.name, std::move(module)});
+    if (module.empty()) return false;
+    ModuleInput trial{input.name, std::move(module)};
+    return execution ? execution->shows(std::move(trial))
+                     : shows_symptom(lane, variants, settings, symptom, std::move(trial));
   };
 
   // Cutting out the function saves dozens of trials on the whole module.
   std::vector<std::string> starts;
-  if (!symptom.function.empty())
+  if (!symptom.function.empty() && !execution)
     for (const char* callees : {"--recursive=false", "--recursive"})
       starts.push_back(tool_output(toolchain, "llvm-extract", {"--func=" + symptom.function, callees}, input.bytes));
   starts.push_back(tool_output(toolchain, "opt", {}, input.bytes));
@@ -72,8 +78,8 @@ Reproducer reduce(Lane& lane, const Pair<Variant>& variants, RunSettings setting
   }
   if (std::string tidied = without_header(module); shows(tidied)) module = std::move(tidied);
 
-  const bool machine_code = symptom.stage == Stage::codegen;
-  const auto fails = [&](Side other) { return is_failure(symptom.status) && symptom.side != other; };
+  const bool machine_code = symptom.stage == Stage::codegen && !execution;
+  const auto fails = [&](Side other) { return is_failure(symptom.status) && symptom.side != other && !execution; };
   Demonstration baseline = demonstrate(lane, variants.baseline, module, machine_code, fails(Side::candidate));
   Demonstration candidate = demonstrate(lane, variants.candidate, module, machine_code, fails(Side::baseline));
   return {describe(symptom),
