@@ -1,6 +1,7 @@
 #include "compare/program_merge.h"
 
 #include <algorithm>
+#include <charconv>
 #include <memory>
 #include <set>
 #include <utility>
@@ -21,15 +22,32 @@ struct Source {
   uint32_t first_clock = 0;
 };
 
+// Blame takes all work on IR to end before code generation begins, but the units do both one after the other.
+constexpr uint32_t codegen_epoch = uint32_t{1} << 31;
+
+/// "helper" and 3 for "helper.3", and 0 for a name without a number.
+std::pair<std::string, uint64_t> split_suffix(const std::string& name) {
+  const size_t dot = name.rfind('.');
+  uint64_t number = 0;
+  const char* end = name.data() + name.size();
+  if (dot == std::string::npos || std::from_chars(name.data() + dot + 1, end, number).ptr != end) return {name, 0};
+  return {name.substr(0, dot), number};
+}
+
 class TraceMerger {
  public:
+  explicit TraceMerger(const PassList& passes) : passes_(passes) {}
+
   void add(size_t index, TracedUnit& unit) {
     if (unit.link_position && !link_clock_) link_clock_ = ++clock_;
+    if (unit.link_position && unit.unit.ambiguous.empty()) follow_renamed_statics(unit.trace.histories);
     const uint32_t first_clock = ++clock_;
     for (auto& [name, history] : std::exchange(unit.trace.histories, {})) {
       const std::string merged_name = name_in_program(unit.unit, name);
       const bool is_imported = std::ranges::binary_search(unit.unit.imported, name);
       if (is_imported || !(unit.link_position ? linked_ : compiled_).insert(merged_name).second) continue;
+      if (!unit.link_position && merged_name != name && is_defined_at_end(history))
+        statics_[name].push_back(merged_name);
       FunctionHistory& merged = histories[merged_name];
       if (unit.link_position && merged.states.empty()) merged.states.emplace_back();
       const auto first_state = static_cast<uint32_t>(merged.states.size());
@@ -40,8 +58,9 @@ class TraceMerger {
         merged.states.push_back(std::move(state));
       }
       for (const PassEvent& event : history.events) {
-        merged.events.push_back(
-            {unit.first_position + event.position, first_clock + event.clock, first_state + event.state});
+        const uint32_t position = unit.first_position + event.position;
+        const uint32_t epoch = passes_.at(position).phase == Phase::codegen ? codegen_epoch : 0;
+        merged.events.push_back({position, epoch + first_clock + event.clock, first_state + event.state});
         clock_ = std::max(clock_, first_clock + event.clock);
       }
     }
@@ -61,6 +80,26 @@ class TraceMerger {
   std::map<std::string, std::vector<Source>> sources;
 
  private:
+  static bool is_defined_at_end(const FunctionHistory& history) { return history.states.back().digest != Digest(); }
+
+  /// Full LTO numbers the statics of one name in the order of their modules. Where all survive, each gets its past.
+  void follow_renamed_statics(const Histories& linked) {
+    std::map<std::string, std::map<uint64_t, std::string>> renamed;
+    for (const auto& [name, history] : linked)
+      if (const auto [stem, number] = split_suffix(name); statics_.contains(stem) && !compiled_.contains(name))
+        renamed[stem][number] = name;
+    for (const auto& [stem, names] : renamed) {
+      if (names.size() != statics_[stem].size()) continue;
+      auto earlier = statics_[stem].begin();
+      for (const auto& [number, name] : names) {
+        histories[name] = histories[*earlier];
+        sources[name] = sources[*earlier++];
+      }
+    }
+  }
+
+  const PassList& passes_;
+  std::map<std::string, std::vector<std::string>> statics_;  ///< The names in the program, by the name in the source.
   std::set<std::string> compiled_, linked_;
   uint32_t clock_ = 0;
   std::optional<uint32_t> link_clock_;
@@ -105,7 +144,7 @@ void merge_unit(SideResult& program, SideResult unit_result, UnitCode unit) {
 }
 
 TracedSide merge_traces(PassList passes, std::vector<TracedUnit> units) {
-  TraceMerger merger;
+  TraceMerger merger(passes);
   for (size_t i = 0; i < units.size(); ++i) merger.add(i, units[i]);
   if (!units.empty() && units.back().link_position) merger.drop_unlinked(*units.back().link_position);
   auto snapshot = [units = std::make_shared<decltype(units)>(std::move(units)),
@@ -115,7 +154,8 @@ TracedSide merge_traces(PassList passes, std::vector<TracedUnit> units) {
     for (const Source& one : (*sources)[key.function])
       if (one.first_state <= key.state) source = &one;
     if (source == nullptr || source->function.empty()) return Snapshot();
-    const auto clock = key.clock > source->first_clock ? std::optional(*key.clock - source->first_clock) : std::nullopt;
+    const uint32_t time = key.clock.value_or(0) % codegen_epoch;
+    const auto clock = time > source->first_clock ? std::optional(time - source->first_clock) : std::nullopt;
     return (*units)[source->unit].trace.snapshot({source->function, key.state - source->first_state, clock});
   };
   return {std::move(passes), std::move(merger.histories), std::move(snapshot)};
