@@ -18,6 +18,7 @@ struct Build {
   const Variant* variant = nullptr;
   Phase phase = Phase::optimise;
   std::vector<Input> inputs;
+  Variant linker_variant;
   std::vector<Finisher> finished;
   std::map<std::string, std::vector<std::string>> ambiguous;  ///< By module.
   LinkRecipe recipe;
@@ -30,6 +31,13 @@ struct Build {
 };
 
 std::string label_of(const ModuleInput& module) { return fs::path(module.name).filename(); }
+
+/// Clang turns on profile inference for the compiler alone, so the linker has it only where the user asks.
+Variant for_linker(Variant variant) {
+  constexpr std::string_view inference = "-sample-profile-use-profi";
+  if (variant.text.find(inference) == std::string::npos) std::erase(variant.flags, inference);
+  return variant;
+}
 
 bool same_modules(const std::vector<ModuleInput>& one, const std::vector<ModuleInput>& other) {
   return std::ranges::equal(one, other, {}, &ModuleInput::bytes, &ModuleInput::bytes);
@@ -190,6 +198,8 @@ class ProgramBuilder {
   };
 
   void link_for_lto(Build& build) {
+    build.linker_variant = for_linker(*build.variant);
+    build.variant = &build.linker_variant;
     const std::string level = optimisation_level(*build.variant);
     Link request{outputs_of(build),
                  {},
