@@ -12,7 +12,8 @@ class Emit : public Subcommand {
   std::vector<Argument> arguments() override {
     std::vector<Argument> arguments{
         {"VARIANT", "", "A pipeline and its modifiers", store_in(variant_), true},
-        {"INPUT", "", "A .ll, .bc, C or C++ file, or a corpus with --module", store_in(input_), true},
+        {"INPUT", "", "A .ll, .bc, C or C++ file, a corpus with --module, or the files of a --program",
+         append_to(inputs_), true, true},
         {"-o,--output", "FILE", "Instead of standard output; with --codegen, a .o file gets an object",
          store_in(output_)}};
     settings_.declare(arguments,
@@ -23,7 +24,7 @@ class Emit : public Subcommand {
   int run() override {
     const Variant variant = parse_variant(variant_);
     const RunSettings settings = settings_.settings().run;
-    const CorpusEntry entry = single_entry({input_}, settings);
+    const CorpusEntry entry = single_entry(inputs_, settings);
     if (output_ != "-") check_writable(output_);
 
     const Workspace workspace({variant}, settings);
@@ -59,7 +60,8 @@ class Emit : public Subcommand {
   }
 
  private:
-  std::string variant_, input_, output_ = "-";
+  std::vector<std::string> inputs_;
+  std::string variant_, output_ = "-";
   SettingOptions settings_;
 };
 
