@@ -1,0 +1,118 @@
+"""Comparisons of linked programs."""
+import pytest
+
+from program_support import C_PROGRAM, IMPORT, write_program
+from support import ROOT, by_name, pair
+
+TWO_STATICS = {
+    "a.c": "__attribute__((noinline)) static int helper(int x) { return x * 7; }\n"
+           "int from_a(int x) { return helper(x); }\n",
+    "b.c": "int from_a(int);\nvolatile int sink;\n"
+           "__attribute__((noinline)) static int helper(int x) { for (int i = 0; i < 4; i++) sink = x; return x; }\n"
+           "int main(int argc, char **argv) { return from_a(argc) + helper(argc) != 8; }\n",
+}
+
+
+@pytest.mark.parametrize("lto, text_bytes, dropped", [
+    ("thin", 434, {"mix_all"}),
+    ("full", 309, {"mix_all", "mix", "finish", "trace"}),
+])
+def test_thinlto_import_case(pipediff, lto, text_bytes, dropped):
+    module = pipediff.module(*IMPORT, "-b", "O2", "-c", f"+lto={lto}")
+    assert module["program"]["linked_text_bytes"] == pair(610, text_bytes)
+    assert {function["name"] for function in module["functions"] if function.get("only_in") == "baseline"} == dropped
+    assert f"linked text 610 → {text_bytes} bytes" in pipediff.screen
+
+
+def test_imports_of_one_side_are_listed(pipediff):
+    module = pipediff.module(*IMPORT, "-b", "O2 lto=thin", "-c", "O2 lto=full")
+    imports = module["program"]["imports"]
+    assert {one["function"] for one in imports["baseline"] if one["module"] == "main.c"} == {"mix", "finish", "trace"}
+    assert imports["candidate"] == []
+    assert "imports only in the baseline" in pipediff.screen
+
+
+def test_a_flag_reaches_the_link_and_blame_names_it(pipediff):
+    module = pipediff.module(*IMPORT, "-b", "O2 lto=thin", "-c", "+-import-instr-limit=0", "--blame")
+    assert {"module": "main.c", "function": "mix"} in module["program"]["imports"]["baseline"]
+    assert by_name(module["functions"])["main"]["blame"]["position"].startswith(("link/", "post-link/"))
+
+
+@pytest.mark.parametrize("lto", ["none", "thin", "full"])
+def test_a_program_equals_itself(pipediff, lto):
+    module = pipediff.module(*IMPORT, "-b", f"O2 lto={lto}", "-c", "+drop=annotation-remarks", "--codegen")
+    assert module["status"] == "same"
+    assert module["program"]["imports"] == pair([], [])
+
+
+@pytest.mark.parametrize("lto", ["thin", "full"])
+def test_an_anchor_names_its_phase(pipediff, lto):
+    program = write_program(pipediff, C_PROGRAM)
+    for phase, other in (("pre-link", "post-link"), ("post-link", "pre-link")):
+        module = pipediff.module(*program, "-b", f"O2 lto={lto} drop={other}/tailcallelim",
+                                 "-c", f"+drop={phase}/tailcallelim", "--blame")
+        positions = {function["blame"]["position"].split("@")[0] for function in module["functions"]}
+        assert positions == {f"{phase}/tailcallelim"}
+
+
+def test_the_late_licm_is_dropped_after_the_link_only(pipediff):
+    comparison = pipediff.ab(*IMPORT, "-b", "O2 lto=full", "-c", "+late-licm=post-link/off")
+    dropped = [row["baseline"] for row in comparison["pipelines"] if row["mark"] != "same"]
+    assert len([name for name in dropped if "licm" in name]) == 1
+    by_anchor = pipediff.ab(*IMPORT, "-b", "O2 lto=full", "-c", "+drop=post-link/licm@last")
+    assert comparison["pipelines"] == by_anchor["pipelines"]
+
+
+def test_a_phase_needs_lto(pipediff):
+    assert "add lto=thin or lto=full" in pipediff.error("ab", *IMPORT, "-c", "+drop=post-link/licm")
+
+
+def test_time_is_given_by_phase(pipediff):
+    time = pipediff.ab(*IMPORT, "-b", "O2 lto=thin", "-c", "O2 lto=full", "--runs", "2", measure="time")["time"]
+    phases = by_name(time["phases"])
+    for side in ("baseline", "candidate"):
+        assert {name for name, row in phases.items() if row[side] > 0} == {"pre-link", "link", "post-link", "codegen"}
+        assert sum(row[side] for row in phases.values()) == pytest.approx(time["total"][side])
+
+
+@pytest.mark.parametrize("lto", ["none", "thin", "full"])
+def test_two_statics_of_one_name_stay_apart(pipediff, lto):
+    program = write_program(pipediff, TWO_STATICS)
+    variants = ("-b", f"O2 lto={lto}", "-c", "+drop=loop-unroll-full drop=loop-unroll")
+    (function,) = pipediff.module(*program, *variants, "--blame")["functions"]
+    assert function["name"].startswith("helper")
+    assert lto == "full" or function["name"] == "helper (b.c)"
+    assert function["first_pass"] == "loop-unroll-full"
+
+
+def test_machine_code_is_blamed_in_every_module(pipediff):
+    module = pipediff.module(*write_program(pipediff, C_PROGRAM), "-c", "+-disable-peephole -disable-block-placement",
+                             "--codegen", "--blame")
+    positions = {function["name"]: function["blame"]["position"] for function in module["functions"]}
+    assert {"main", "total"} & set(positions)
+    assert all(position.startswith("codegen/") for position in positions.values())
+    assert all(function["blame"].get("diff") for function in module["functions"])
+
+
+def test_show_gives_the_linked_function(pipediff):
+    shown = pipediff("show", *IMPORT, "-b", "O2", "-c", "+lto=thin", "-f", "main").stdout
+    assert any(line.startswith("-") and "@finish(" in line for line in shown.splitlines())
+
+
+def test_the_cache_repeats_the_answer_until_a_module_or_flag_changes(pipediff):
+    program = (*write_program(pipediff, C_PROGRAM), "-b", "O2", "-c", "+lto=thin", "--blame")
+    first = pipediff.module(*program)
+    assert pipediff.module(*program) == first
+    collected = pipediff.module(*program, "--link-flag=-Wl,--export-dynamic")
+    assert by_name(first["functions"])["unused"]["only_in"] == "baseline"
+    assert "only_in" not in by_name(collected["functions"]).get("unused", {})
+    pipediff.write("steps.c", C_PROGRAM["steps.c"].replace("unused", "spare"))
+    assert "spare" in by_name(pipediff.module(*program)["functions"])
+
+
+@pytest.mark.parametrize("name", ["threaded", "images"])
+def test_the_corpus_programs_run(pipediff, name):
+    module = pipediff.module(ROOT / "corpus/programs.toml", "--module", name, "-b", "O0", "-c", "+lto=thin",
+                             "--execute")
+    assert module["program"]["executed"]
+    assert "both sides behave like the unoptimised program" in pipediff.screen
