@@ -75,7 +75,7 @@ void butterfly(double* __restrict out, const double* in) {
 uint64_t checksum(const char* bytes, size_t size) {
   static const uint64_t primes[] = {2654435761U, 2246822519U, 3266489917U, 668265263U};
   uint64_t lanes[4] = {};
-  for (; size >= sizeof lanes; size -= sizeof lanes, bytes += sizeof lanes) {
+  for (; size >= 32; size -= 32, bytes += 32) {
     for (int i = 0; i < 4; ++i) {
       uint64_t word = 0;
       std::memcpy(&word, bytes + 8 * i, sizeof word);

@@ -9,7 +9,7 @@
 namespace pipediff {
 namespace {
 
-constexpr double total_tolerance = 0.003;
+constexpr double total_tolerance = 0.0025;
 constexpr double row_tolerance = 0.02;             // Of the row itself,
 constexpr double row_tolerance_of_total = 0.0005;  // or of the total, if that is more.
 

@@ -54,6 +54,9 @@ FrontEnd::FrontEnd(const std::vector<Variant>& variants, const Cache& cache)
 ModuleInput FrontEnd::read(const SourceFile& file, const Variant& variant) const {
   if (!file.package.empty() && !fs::exists(file.path))
     throw Error("'{}' is missing; install the package {}", file.path.string(), file.package);
+  // LLVM takes an empty file for an empty module, which would be the same on both sides.
+  if (std::error_code unknown; fs::is_regular_file(file.path, unknown) && fs::is_empty(file.path, unknown))
+    throw Error("'{}' is empty; make it again", file.path.string());
   if (file.language.empty()) return read_ir_file(file.path);
   return {file.path, compile(file, variant)};
 }

@@ -70,6 +70,8 @@ class Race {
     std::ranges::shuffle(starts, random_);
     for (round_ = 0; round_ < settings_.rounds && (round_ == 0 || survivors() >= std::min<size_t>(2, entrants_.size()));
          ++round_) {
+      for (const auto& [group, segment] : starts)
+        if (round_ > 0 && parses_each_round()) parse(*group);
       for (const auto& [group, segment] : starts) start(*group, *segment, group->loaded, {});
       while (!runners_.empty()) take_turn();
       finished_.clear();
@@ -80,6 +82,9 @@ class Race {
 
  private:
   bool timed() const { return settings_.counter == Counter::cpu_time; }
+
+  /// Sides that cannot share a parse have the module at other addresses. Kept for all rounds, that would be a bias.
+  bool parses_each_round() const { return timed() && settings_.rounds > 1 && groups_.size() > 1; }
 
   size_t survivors() const {
     return std::ranges::count_if(finishers_, [](const Finisher& finisher) { return !finisher.result.failure; });
@@ -101,11 +106,13 @@ class Race {
     }
   }
 
-  bool load(Group& group) {
+  std::optional<Loaded> parse(Group& group) {
     const Entrant& first = entrants_[group.entrants[0]];
     Load request{*first.input, {}, first.phase, settings_.ignored, settings_.trace, settings_.kept_bodies};
     for (const size_t entrant : group.entrants) request.variants.push_back(*entrants_[entrant].variant);
-    group.loaded.process = server_of(group.entrants[0]).process->fork({.keep_stderr = settings_.keep_stderr});
+    group.loaded = {
+        server_of(group.entrants[0])
+            .process->fork({settings_.keep_stderr, parses_each_round() ? std::optional(random_()) : std::nullopt})};
     group.loaded.process->send(request);
     Answer answer = await_answer(std::array{&group.loaded}, limits_);
     if (auto* lost = std::get_if<Lost>(&answer.content)) {
@@ -114,16 +121,22 @@ class Race {
         failure = {Status::unreadable,
                    {.message = "LLVM crashed while reading it; make it again. " + failure.details.message}};
       for (const size_t entrant : group.entrants) finishers_[entrant].result.failure = failure;
-      return false;
+      return std::nullopt;
     }
-    Loaded& loaded = std::get<Loaded>(std::get<Reply>(answer.content));
+    return std::get<Loaded>(std::get<Reply>(answer.content));
+  }
+
+  bool load(Group& group) {
+    std::optional<Loaded> parsed = parse(group);
+    if (!parsed) return false;
+    Loaded& loaded = *parsed;
     std::vector<BuiltPipeline> pipelines = std::exchange(loaded.pipelines, {});
     std::vector<StepKeys> keys;
     for (size_t i = 0; i < group.entrants.size(); ++i) {
       Finisher& finisher = finishers_[group.entrants[i]];
       finisher.result.passes = std::move(pipelines[i].passes);
       finisher.loaded = loaded;
-      const Variant& variant = request.variants[i];
+      const Variant& variant = *entrants_[group.entrants[i]].variant;
       keys.push_back({std::move(pipelines[i].steps),
                       std::hash<std::string>()(optimisation_level(variant) + name_of(variant.lto))});
     }

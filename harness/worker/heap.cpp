@@ -46,7 +46,7 @@ void prepare_heap_for_timing(uint64_t seed) {
   }
 
   std::minstd_rand random(seed);
-  static std::array<void* volatile, 64> blocks;
+  static std::array<void* volatile, 512> blocks;
   for (auto& block : blocks) block = malloc(16 << (random() % 8) | random() % 256);
   for (auto& block : blocks)
     if (random() % 2 == 0) free(block);

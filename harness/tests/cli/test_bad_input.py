@@ -122,3 +122,10 @@ def test_odd_names_reach_neither_the_terminal_nor_the_json_raw(pipediff):
     module = pipediff.module("a.ll", "-b", "none", "-c", "instcombine", "--blame", "--diffs", "--codegen")
     assert [function["first_pass"] for function in module["functions"]] == ["instcombine"] * 4
     assert "\x1b" not in pipediff.screen + pipediff("show", ".report.json").stdout
+
+
+@pytest.mark.parametrize("name", ["empty.ll", "empty.bc", "empty.c"])
+def test_an_empty_file_is_not_the_same_on_both_sides(pipediff, name):
+    module = pipediff.module(pipediff.write(name, ""), "-c", "+probes", status=2)
+    assert module["status"] == "unreadable"
+    assert "is empty" in module["failure"]["message"]
