@@ -50,11 +50,12 @@ class CostTable::ModuleRounds {
         count_(std::min(baseline.rounds.size(), candidate.rounds.size())),
         slots_(alignment_.slots.size()) {
     total.rounds.resize(count_);
-    add(baseline.once, alignment_.slot_of_position.baseline, [](Series& series) -> double& { return series.once; });
+    add(baseline.once, baseline.passes, alignment_.slot_of_position.baseline,
+        [](Series& series) -> double& { return series.once; });
     for (size_t i = 0; i < count_; ++i) {
-      add(baseline.rounds[i], alignment_.slot_of_position.baseline,
+      add(baseline.rounds[i], baseline.passes, alignment_.slot_of_position.baseline,
           [i](Series& series) -> double& { return series.rounds[i].baseline; });
-      add(candidate.rounds[i], alignment_.slot_of_position.candidate,
+      add(candidate.rounds[i], candidate.passes, alignment_.slot_of_position.candidate,
           [i](Series& series) -> double& { return series.rounds[i].candidate; });
     }
   }
@@ -64,13 +65,17 @@ class CostTable::ModuleRounds {
 
  private:
   template <class Cell>
-  void add(const Costs& costs, const std::vector<uint32_t>& slot_of_position, Cell cell) {
+  void add(const Costs& costs, const PassList& passes, const std::vector<uint32_t>& slot_of_position, Cell cell) {
     cell(total) += static_cast<double>(costs.total);
     for (const PassCost& cost : costs.passes) {
       const uint32_t slot = slot_of_position.at(cost.position);
       std::vector<Series*>& targets = slots_[slot][cost.analysis];
       if (targets.empty()) targets = rows_for(slot, cost.analysis);
       for (Series* series : targets) cell(*series) += static_cast<double>(cost.amount);
+      // Passes that align may be in different phases, where only one side uses LTO.
+      const Phase phase = passes[cost.position].phase;
+      if (phases_[phase] == nullptr) phases_[phase] = &row({Family::phases, name_of(phase)});
+      cell(*phases_[phase]) += static_cast<double>(cost.amount);
     }
     for (const auto& [name, amount] : costs.functions)
       cell(row({Family::functions, name, module_})) += static_cast<double>(amount);
@@ -81,7 +86,7 @@ class CostTable::ModuleRounds {
     const PassEntry& pass = right ? sides_.candidate->passes[*right] : sides_.baseline->passes[left.value()];
     std::string position = position_label(pass);
     if (!left || !right) position += left ? " (baseline only)" : " (candidate only)";
-    std::vector<Series*> targets{&row({Family::positions, position}), &row({Family::phases, name_of(pass.phase)})};
+    std::vector<Series*> targets{&row({Family::positions, position})};
     const std::string& name = analysis.empty() ? pass.name : analysis;
     targets.push_back(&row({Family::passes, name}));
     targets.back()->kind = std::max(targets.back()->kind, !analysis.empty() ? Kind::analysis
@@ -102,6 +107,7 @@ class CostTable::ModuleRounds {
   Alignment alignment_;
   size_t count_;
   std::vector<std::map<std::string, std::vector<Series*>>> slots_;
+  std::map<Phase, Series*> phases_;
 };
 
 CostTable CostTable::of_module(const std::string& module, const SideResult& baseline, const SideResult& candidate,

@@ -186,6 +186,8 @@ Listings list_entities(const llvm::Module& module, const std::vector<std::string
     listings[name] = canonical.listing().text(lines);
   };
   for (const llvm::GlobalValue& global : module.global_values()) {
+    // Without its suffix, another module's promoted static may have the name of one that is defined here.
+    if (global.isDeclaration() && listings.contains(canonical.operands().name(global))) continue;
     const bool by_content = !global.hasName() && canonical.operands().is_anonymous(global);
     list(by_content ? std::string(canonical.operands().constant(global).text.substr(1))
                     : canonical.operands().name(global),

@@ -75,6 +75,13 @@ def test_time_is_given_by_phase(pipediff):
         assert sum(row[side] for row in phases.values()) == pytest.approx(time["total"][side])
 
 
+def test_a_build_without_lto_spends_nothing_at_link_time(pipediff):
+    time = pipediff.ab(*IMPORT, "-b", "O2", "-c", "+lto=thin", "--runs", "1", measure="time")["time"]
+    phases = by_name(time["phases"])
+    assert phases["link"]["baseline"] == phases["post-link"]["baseline"] == 0
+    assert phases["post-link"]["candidate"] > 0
+
+
 @pytest.mark.parametrize("lto", ["none", "thin", "full"])
 def test_two_statics_of_one_name_stay_apart(pipediff, lto):
     program = write_program(pipediff, TWO_STATICS)
@@ -83,6 +90,7 @@ def test_two_statics_of_one_name_stay_apart(pipediff, lto):
     assert function["name"].startswith("helper")
     assert lto == "full" or function["name"] == "helper (b.c)"
     assert function["first_pass"] == "loop-unroll-full"
+    assert "ptr @sink, volatile" in pipediff("show", ".", "--program", *variants, "-f", function["name"]).stdout
 
 
 def test_machine_code_is_blamed_in_every_module(pipediff):
