@@ -15,10 +15,11 @@ class Show : public Subcommand {
  public:
   std::vector<Argument> arguments() override {
     std::vector<Argument> arguments{
-        {"INPUT", "", "An input as for ab, or a JSON report", store_in(input_), true},
-        {"FUNCTION", "", "A function or global, by its symbol or a part of its C++ name; without one, all that differ",
-         store_in(wanted_)},
-        {"-f,--function", "FUNCTION", "The same", store_in(wanted_)}};
+        {"INPUT", "", "Inputs as for ab, or a JSON report; a last word that is no file is the FUNCTION",
+         append_to(inputs_), true, true},
+        {"-f,--function", "FUNCTION",
+         "A function or global, by its symbol or a part of its C++ name; without one, all that differ",
+         store_in(wanted_)}};
     variants_.declare(arguments, false);
     settings_.declare(arguments, {"codegen", "blame", "program", "link-flag", "argument", "ignore", "module", "timeout",
                                   "memory", "jobs", "no-cache"});
@@ -26,11 +27,17 @@ class Show : public Subcommand {
   }
 
   int run() override {
-    const bool from_report = input_.ends_with(".json");
+    std::error_code missing;
+    if (inputs_.size() > 1 && wanted_.empty() &&
+        (inputs_[0].ends_with(".json") || !fs::is_regular_file(inputs_.back(), missing))) {
+      wanted_ = inputs_.back();
+      inputs_.pop_back();
+    }
+    const bool from_report = inputs_[0].ends_with(".json");
     if (from_report == variants_.has_candidate())
       throw Error("show takes either a JSON report, or an input and a candidate (-c)");
-    Report report = from_report ? report_from_json(read_file(input_), input_)
-                                : with_diffs(variants_.plans({input_}, settings_.settings()));
+    Report report = from_report ? report_from_json(read_file(inputs_[0]), inputs_[0])
+                                : with_diffs(variants_.plans(inputs_, settings_.settings()));
     keep_wanted(report);
     std::string text;
     for (const Comparison& comparison : report.comparisons) {
@@ -111,7 +118,8 @@ class Show : public Subcommand {
     }
   }
 
-  std::string input_, wanted_;
+  std::vector<std::string> inputs_;
+  std::string wanted_;
   VariantOptions variants_;
   SettingOptions settings_;
 };

@@ -147,6 +147,11 @@ ModuleResult compare_observations(const Observation& baseline, const Observation
   }
   for (const auto& [opcode, count] : baseline.ir.opcodes) module.opcodes[opcode].baseline = count;
   for (const auto& [opcode, count] : candidate.ir.opcodes) module.opcodes[opcode].candidate = count;
+  // Measured frequencies on one side and guessed ones on the other cannot be compared.
+  if (baseline.profile.has_value() != candidate.profile.has_value()) {
+    module.counts.weighted_cost.reset();
+    for (FunctionResult& function : module.functions) function.counts.weighted_cost.reset();
+  }
   compare_programs(baseline, candidate, module);
   module.status = status_of(module.ir_status == Status::differs || module.codegen_status == Status::differs);
   return module;

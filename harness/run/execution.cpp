@@ -57,7 +57,7 @@ bool repeats(const ProgramRunner& runner, const std::string& executable, const C
 
 std::optional<Misbehaviour> judge_behaviour(const ProgramRunner& runner, const std::string& unoptimised,
                                             const Completed& expected, Pair<const std::string*> executables) {
-  const Misbehaviour unsteady{
+  Misbehaviour unsteady{
       Status::nondeterministic,
       {.message = "the program does not do the same from run to run, so no build of it can be judged"}};
   std::optional<Misbehaviour> found;

@@ -184,6 +184,7 @@ class ProgramBuilder {
 
   static std::vector<ModuleInput> outputs_of(const Build& build) {
     std::vector<ModuleInput> files;
+    files.reserve(build.finished.size());
     for (size_t i = 0; i < build.finished.size(); ++i)
       files.push_back({build.inputs[i]->name, build.finished[i].result.artifacts.object});
     return files;

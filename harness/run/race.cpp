@@ -262,6 +262,7 @@ class Race {
     append_costs(runner.costs_before, finished.costs);
 
     std::vector<const Segment*> branches;
+    branches.reserve(runner.segment->branches.size());
     for (const Segment& branch : runner.segment->branches) branches.push_back(&branch);
     std::ranges::shuffle(branches, random_);
     const int64_t milestones = runner.milestones_before + finished.milestones;
