@@ -72,7 +72,7 @@ int64_t Subject::size(const Variant& variant) {
 ProgramEntrant Subject::entrant_for(const Variant& variant, Limits limits) {
   const Read& input = read(variant);
   if (!input.problem.empty()) throw Error("{}", input.problem);
-  const ProgramEntrant entrant{&variant, input.modules};
+  ProgramEntrant entrant{&variant, input.modules};
   if (!needs_training(variant)) return entrant;
   return trainings_.try_emplace(variant.text, lane_, program_.value(), entrant, limits).first->second.entrant();
 }

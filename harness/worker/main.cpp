@@ -26,7 +26,7 @@ class Server {
 
  private:
   std::optional<Reply> answer(const Request& request) try {
-    return std::visit([this](const auto& which) -> std::optional<Reply> { return handle(which); }, request);
+    return std::visit([this](const auto& which) -> std::optional<Reply> { return this->handle(which); }, request);
   } catch (const InputError& error) {
     return Refusal{true, error.what()};
   } catch (const Error& error) {

@@ -49,12 +49,14 @@ void fill_with_manager(std::unique_ptr<llvm::detail::PassConcept<Unit, Analyses,
 template <class Manager>
 std::vector<AnyPass> release_passes(Manager& manager) {
   std::vector<AnyPass> passes;
+  passes.reserve(manager.Passes.size());
   for (auto& pass : std::exchange(manager.Passes, {})) passes.emplace_back(std::move(pass));
   return passes;
 }
 
 std::vector<AnyPass> release_passes(llvm::LoopPassManager& manager) {
   std::vector<AnyPass> passes;
+  passes.reserve(manager.IsLoopNestPass.size());
   auto loop_pass = manager.LoopPasses.begin();
   auto nest_pass = manager.LoopNestPasses.begin();
   for (size_t i = 0; i < manager.IsLoopNestPass.size(); ++i)
@@ -96,7 +98,7 @@ class Disassembler {
   /// An adaptor holds either a manager or one bare pass.
   template <class Pass>
   PassGroup group_in(std::unique_ptr<Pass>& slot) {
-    using Manager = typename Traits<Pass>::Manager;
+    using Manager = Traits<Pass>::Manager;
     if (auto* manager = pass_as<Manager>(*slot, "PassManager")) return group_of(*manager, Traits<Pass>::level);
     PassGroup group{.level = Traits<Pass>::level};
     group.nodes.push_back(node_of(std::move(slot)));

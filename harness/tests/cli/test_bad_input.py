@@ -111,7 +111,7 @@ def test_other_commands_refuse_a_bad_module(pipediff):
 
 
 def test_a_module_without_functions_is_no_error(pipediff):
-    pipediff.write("corpus/empty.ll", "")
+    pipediff.write("corpus/empty.ll", "; Nothing is defined here.\n")
     pipediff.write("corpus/data.ll", "@x = global i32 0\n")
     comparison = pipediff.ab("corpus", *PROBES, "--codegen", "--blame", "--runs", 1, measure="time")
     assert [module["status"] for module in comparison["modules"]] == ["same", "same"]
