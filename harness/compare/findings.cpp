@@ -54,7 +54,7 @@ std::vector<Finding> group_findings(const std::vector<ModuleResult>& modules) {
   findings.reserve(groups.size() + 1);
   for (auto& [cause, group] : groups) findings.push_back(std::move(group.finding));
   std::ranges::stable_sort(findings, std::greater(), [](const Finding& finding) {
-    return std::tuple(cost_of(finding) > 0, std::abs(cost_of(finding)), finding.functions);
+    return std::pair(std::abs(cost_of(finding)), finding.functions);
   });
   if (const auto wrong = wrong_weights_finding(modules)) findings.insert(findings.begin(), *wrong);
   return findings;

@@ -31,6 +31,15 @@ std::string opcode_note(const Comparison& comparison) {
   return fmt::format("{}", fmt::join(words, ", "));
 }
 
+std::string weighted_cost_note(const Comparison& comparison) {
+  const std::optional<Pair<double>>& cost = comparison.counts.weighted_cost;
+  if (movement(cost) == 0) return "";
+  if (const auto branches = comparison.opcodes.find("br");
+      branches != comparison.opcodes.end() && branches->second.baseline != branches->second.candidate)
+    return "rough: other branches have other guessed frequencies";
+  return cost->candidate < cost->baseline ? "a gain" : "a loss";
+}
+
 }  // namespace
 
 int64_t differing_functions(const Comparison& comparison) {
@@ -92,11 +101,7 @@ std::vector<Total> totals_of(const Comparison& comparison) {
   const Counts& counts = comparison.counts;
   add("IR instructions", counts.ir, grouped, opcode_note(comparison));
   const std::optional<Pair<double>>& cost = counts.weighted_cost;
-  add(
-      "weighted cost", cost, [](double value) { return large_number(value); },
-      movement(cost) == 0                ? ""
-      : cost->candidate < cost->baseline ? "a gain"
-                                         : "a loss");
+  add("weighted cost", cost, [](double value) { return large_number(value); }, weighted_cost_note(comparison));
   add("machine instructions", counts.machine, grouped);
   add("text bytes", counts.text_bytes, grouped);
   if (movement(counts.stack_bytes) > 0) add("stack bytes", counts.stack_bytes, grouped);
