@@ -6,9 +6,9 @@
 #include "cli/console.h"
 #include "cli/run_options.h"
 #include "model/error.h"
-#include "model/report_json.h"
 #include "report/news_text.h"
 #include "report/text.h"
+#include "store/report_file.h"
 
 namespace pipediff {
 namespace {
@@ -74,7 +74,8 @@ class BaselineCommand : public Subcommand {
   }
 
   Report given_report(const Suite& suite) const {
-    Report report = report_from_json(read_file(report_file_), report_file_);
+    Report report = read_report(report_file_);
+    if (action_ != "accept") require_whole_run(report, report_file_);
     std::erase_if(report.comparisons, [&](const Comparison& comparison) {
       return std::ranges::count(suite.plans, comparison.name, &ComparisonPlan::name) == 0;
     });

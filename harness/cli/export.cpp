@@ -5,7 +5,7 @@
 #include "model/error.h"
 #include "report/formats.h"
 #include "report/text.h"
-#include "store/files.h"
+#include "store/report_file.h"
 
 namespace pipediff {
 namespace {
@@ -38,14 +38,16 @@ class Export : public Subcommand {
 
   int run() override {
     check_options();
-    Report report = report_from_json(read_file(report_), report_);
+    Report report = read_report(report_);
     keep_wanted(report);
     const fs::path folder = options_.folder;
     if (const auto* format = std::ranges::find(report_formats, format_, &ReportFormat::option);
         format != report_formats.end()) {
-      write_files(folder, {{std::string(format->file), format->text_of(report)}});
+      stream_file(folder / format->file, [&](const Sink& sink) { format->write(report, sink); });
+      print(printable((folder / format->file).string()) + "\n");
       return 0;
     }
+    require_whole_run(report, report_);
     // Two writers must not lose a night of a tracker, nor leave the two sides of different runs.
     const Descriptor lock = lock_file(folder / ".pipediff.lock");
     write_files(folder, std::ranges::find(feeds, format_, &Feed::name)->files_of(report, options_));

@@ -9,6 +9,7 @@
 #include "model/report_json.h"
 #include "model/settings.h"
 #include "report/trend_text.h"
+#include "store/report_file.h"
 
 namespace pipediff {
 namespace {
@@ -63,7 +64,7 @@ class HistoryCommand : public Subcommand {
     const Report report{.pipediff = PIPEDIFF_VERSION,
                         .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
                         .trends = trends()};
-    if (!json_.empty()) write_file(json_, report_to_json(report));
+    if (!json_.empty()) stream_file(json_, [&](const Sink& sink) { write_report_json(report, sink); });
     if (action_ != "check") {
       print(report.trends->empty() ? "The history has no such figures.\n"
                                    : trends_text(*report.trends, output_screen()));
@@ -76,7 +77,8 @@ class HistoryCommand : public Subcommand {
 
  private:
   int add() const {
-    Report report = report_from_json(read_file(report_), report_);
+    Report report = read_report(report_);
+    require_whole_run(report, report_);
     std::vector<std::string> names;
     std::ranges::transform(report.comparisons, std::back_inserter(names), &Comparison::name);
     require_known("comparison", comparison_, names);

@@ -102,7 +102,8 @@ int OutputOptions::run_and_report(std::vector<ComparisonPlan> plans, const std::
     history_.judge(*history, report);
   }
   for (const ReportFormat& format : report_formats)
-    if (const std::string& file = files_.at(format.option); !file.empty()) write_file(file, format.text_of(report));
+    if (const std::string& file = files_.at(format.option); !file.empty())
+      stream_file(file, [&](const Sink& sink) { format.write(report, sink); });
   if (!trace_.empty()) write_file(trace_, perfetto_trace(result->timelines));
   if (history) history->commit();
 

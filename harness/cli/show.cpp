@@ -3,10 +3,9 @@
 #include "cli/console.h"
 #include "cli/run_options.h"
 #include "model/error.h"
-#include "model/report_json.h"
 #include "report/diff_view.h"
 #include "report/text.h"
-#include "store/files.h"
+#include "store/report_file.h"
 
 namespace pipediff {
 namespace {
@@ -36,8 +35,7 @@ class Show : public Subcommand {
     const bool from_report = inputs_[0].ends_with(".json");
     if (from_report == variants_.has_candidate())
       throw Error("show takes either a JSON report, or an input and a candidate (-c)");
-    Report report = from_report ? report_from_json(read_file(inputs_[0]), inputs_[0])
-                                : with_diffs(variants_.plans(inputs_, settings_.settings()));
+    Report report = from_report ? read_report(inputs_[0]) : with_diffs(variants_.plans(inputs_, settings_.settings()));
     keep_wanted(report);
     std::string text;
     for (const Comparison& comparison : report.comparisons) {

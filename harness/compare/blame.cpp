@@ -154,7 +154,7 @@ class Blamer {
                (callee_states.baseline->signature.attributes != callee_states.candidate->signature.attributes &&
                 point.evidence->change.ends_with("loads and stores"));
       };
-      if (std::ranges::any_of(split_lines(evidence(point).diff.value()), is_effect)) suspects.push_back(callee);
+      if (std::ranges::any_of(split_lines(evidence(point).diff.value().str()), is_effect)) suspects.push_back(callee);
     }
     return suspects;
   }

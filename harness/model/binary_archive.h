@@ -13,6 +13,7 @@
 
 #include "model/binary.h"
 #include "model/fields.h"
+#include "model/long_text.h"
 
 #define PIPEDIFF_BINARY(Type)                     \
   template std::string encode<Type>(const Type&); \
@@ -23,6 +24,18 @@ namespace pipediff {
 template <class Archive, Record T>
 void serialize(Archive& archive, T& record) {
   std::apply([&](auto&... field) { (archive(field), ...); }, record.fields());
+}
+
+template <class Archive>
+void save(Archive& archive, const LongText& text) {
+  archive(text.str());
+}
+
+template <class Archive>
+void load(Archive& archive, LongText& text) {
+  std::string bytes;
+  archive(bytes);
+  text = std::move(bytes);
 }
 
 template <class T>

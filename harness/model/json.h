@@ -5,6 +5,7 @@
 
 #include "model/error.h"
 #include "model/fields.h"
+#include "model/long_text.h"
 
 namespace pipediff {
 
@@ -25,6 +26,8 @@ void for_each_field(T& record, Visit visit) {
   std::apply([&](auto&... field) { (visit(*name++, field), ...); }, record.fields());
 }
 
+inline void to_json(Json& json, const LongText& text) { json = text.str(); }
+
 template <Record T>
 void to_json(Json& json, const T& record) {
   json = Json::object();
@@ -36,29 +39,9 @@ void to_json(Json& json, const T& record) {
   });
 }
 
-/// A missing field keeps its default, so that a file from before the field existed still opens.
-template <Record T>
-void from_json(const Json& json, T& record) {
-  if (!json.is_object()) throw Error("expected an object, not {}", json.type_name());
-  for_each_field(record, [&]<class Field>(const std::string& name, Field& field) {
-    const auto value = json.find(name);
-    if (value == json.end()) return;
-    if constexpr (Optional<Field>)
-      value->get_to(field.emplace());
-    else
-      value->get_to(field);
-  });
-}
-
 }  // namespace pipediff
 
 template <pipediff::NamedEnum Enum>
 struct nlohmann::adl_serializer<Enum> {
   static void to_json(pipediff::Json& json, Enum value) { json = pipediff::name_of(value); }
-  static void from_json(const pipediff::Json& json, Enum& value) {
-    const auto name = json.get<std::string>();
-    const auto named = pipediff::enum_named<Enum>(name);
-    if (!named) throw pipediff::Error("{}", pipediff::unknown_name("value", name, pipediff::enum_names<Enum>()));
-    value = *named;
-  }
 };

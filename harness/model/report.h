@@ -6,7 +6,9 @@
 
 #include "model/baseline_check.h"
 #include "model/fields.h"
+#include "model/long_text.h"
 #include "model/program.h"
+#include "model/shard.h"
 #include "model/trend.h"
 
 namespace pipediff {
@@ -48,7 +50,7 @@ struct Blame {
   std::vector<Hop> via;  ///< From the function itself towards the origin; empty if it is the origin.
   std::string change;    ///< What the candidate has at that point: "more branches".
   int64_t size = 0;      ///< Lines of the origin at that point.
-  std::optional<std::string> diff;
+  std::optional<LongText> diff;
   Pair<std::vector<std::string>> remarks;  ///< Those that only one side gave.
   PIPEDIFF_FIELDS(position, origin, via, change, size, diff, remarks)
 };
@@ -63,7 +65,7 @@ struct FunctionResult {
   Counts counts;
   std::optional<std::string> first_pass;
   std::optional<Blame> blame;
-  std::optional<std::string> diff, assembly_diff;  ///< Unified diffs of the final code, where asked for.
+  std::optional<LongText> diff, assembly_diff;  ///< Unified diffs of the final code, where asked for.
   PIPEDIFF_FIELDS(name, stage, ir_status, codegen_status, only_in, only_differs_in, no_longer_vectorised, counts,
                   first_pass, blame, diff, assembly_diff)
 };
@@ -71,7 +73,7 @@ struct FunctionResult {
 struct GlobalResult {
   std::string name;
   std::optional<Side> only_in;
-  std::optional<std::string> diff;
+  std::optional<LongText> diff;
   PIPEDIFF_FIELDS(name, only_in, diff)
 };
 
@@ -148,7 +150,9 @@ struct CostReport {
   std::optional<Resolution> resolution;
   CostRow total;
   std::vector<CostRow> phases, passes, positions, analyses, modules, functions;
-  PIPEDIFF_FIELDS(unit, counter, rounds, resolution, total, phases, passes, positions, analyses, modules, functions)
+  int64_t functions_measured = 0;  ///< Of which `functions` lists a few.
+  PIPEDIFF_FIELDS(unit, counter, rounds, resolution, total, phases, passes, positions, analyses, modules, functions,
+                  functions_measured)
 };
 
 /// Differences with one cause.
@@ -160,9 +164,8 @@ struct Finding {
   double weighted_cost_change = 0;
   int64_t instructions_change = 0;  ///< Machine instructions if the stage is codegen.
   std::string example_module, example_function;
-  std::optional<std::string> reproducer;
   PIPEDIFF_FIELDS(pass, change, stage, functions, modules, weighted_cost_change, instructions_change, example_module,
-                  example_function, reproducer)
+                  example_function)
 };
 
 /// A line of two pipelines side by side.
@@ -185,8 +188,9 @@ struct Regression {
 struct Comparison {
   std::string name;
   std::string baseline, candidate;
-  Pair<std::string> llvm;            ///< Versions.
-  std::vector<std::string> options;  ///< Those of `ab` that decide what differs, such as "--codegen".
+  Pair<std::string> llvm;             ///< Versions.
+  std::vector<std::string> options;   ///< Those of `ab` that decide what differs, such as "--codegen".
+  std::vector<std::string> settings;  ///< The others that bear on the result, such as "--budget=time=2%".
   Verdict verdict = Verdict::changed;
   std::vector<Regression> regressions;
   std::vector<Finding> findings;
@@ -197,8 +201,10 @@ struct Comparison {
   std::vector<ModuleResult> modules;
   std::optional<CostReport> time;
   std::optional<BaselineCheck> stored_baseline;
-  PIPEDIFF_FIELDS(name, baseline, candidate, llvm, options, verdict, regressions, findings, counts, peak_memory_bytes,
-                  opcodes, pipelines, modules, time, stored_baseline)
+  std::optional<int64_t> resumed_modules;  ///< Those that a killed run had finished.
+  std::optional<Portion> portion;          ///< In a shard.
+  PIPEDIFF_FIELDS(name, baseline, candidate, llvm, options, settings, verdict, regressions, findings, counts,
+                  peak_memory_bytes, opcodes, pipelines, modules, time, stored_baseline, resumed_modules, portion)
 };
 
 struct Report {
@@ -206,9 +212,10 @@ struct Report {
   std::string pipediff;  ///< The version that wrote it.
   std::string started;   ///< ISO 8601, UTC.
   std::string host_triple;
+  std::optional<Shard> shard;
   std::vector<Comparison> comparisons;
   std::optional<std::vector<Trend>> trends;  ///< With --history: the totals, and the passes that shifted.
-  PIPEDIFF_FIELDS(format, pipediff, started, host_triple, comparisons, trends)
+  PIPEDIFF_FIELDS(format, pipediff, started, host_triple, shard, comparisons, trends)
 };
 
 /// Whether LLVM failed, or the module could not be read, so that there are not two outputs to compare.

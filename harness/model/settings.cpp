@@ -73,6 +73,12 @@ void add_budget(Settings& settings, Value text) {
   settings.budgets.push_back(std::move(budget));
 }
 
+std::string budget_text(const Budget& budget) {
+  return fmt::format("{}{}={}", name_of(budget.metric),
+                     budget.scope == Scope::total ? "" : fmt::format("/{}/{}", name_of(budget.scope), budget.name),
+                     budget.percent ? fmt::format("{}%", *budget.percent) : "none");
+}
+
 void expect(Settings& settings, Value outcome) {
   if (outcome != "same" && outcome != "any") throw Error("{}", unknown_name("expectation", outcome, {"same", "any"}));
   settings.expect_same = outcome == "same";
@@ -108,7 +114,7 @@ constexpr auto settings_table = std::to_array<Setting>({
      [](Settings& s, Value v) { s.run.timeout_seconds = number(v, 0.001, 1e7); }},
     {"memory", "MIB", "Memory for each module and side (4096)",
      [](Settings& s, Value v) { s.run.memory_mib = number<int64_t>(v, 1, 1 << 30); }},
-    {"jobs", "N", "Modules at a time (one on each core)",
+    {"jobs", "N", "Modules at a time (as many as there are cores and memory for)",
      [](Settings& s, Value v) { s.run.jobs = number(v, 1, 4096); }},
     {"no-cache", "", "Neither use nor store cached results",
      [](Settings& s, Value v) { s.run.cache = !switched_on(v); }},
@@ -161,6 +167,44 @@ std::vector<std::string> deciding_options(const RunSettings& settings) {
   if (settings.ignored.attributes) options.emplace_back("--ignore=attributes");
   if (settings.ignored.metadata) options.emplace_back("--ignore=metadata");
   return options;
+}
+
+std::vector<std::string> other_options(const Settings& settings) {
+  const RunSettings& run = settings.run;
+  const RunSettings usual;
+  std::vector<std::string> options;
+  const auto add = [&](std::string_view name, const auto& value) {
+    options.push_back(fmt::format("--{}={}", name, value));
+  };
+  if (run.measure != usual.measure) add("measure", name_of(run.measure));
+  if (run.runs) add("runs", *run.runs);
+  if (run.resolve_percent) add("resolve", *run.resolve_percent);
+  if (run.resolve_seconds != usual.resolve_seconds) add("resolve-seconds", run.resolve_seconds);
+  if (run.execute) options.emplace_back("--execute");
+  if (run.timeout_seconds != usual.timeout_seconds) add("timeout", run.timeout_seconds);
+  if (run.memory_mib != usual.memory_mib) add("memory", run.memory_mib);
+  for (const std::string& name : run.only_modules) add("module", name);
+  if (settings.expect_same) add("expect", "same");
+  for (const Budget& budget : settings.budgets) add("budget", budget_text(budget));
+  return options;
+}
+
+void apply_options(Settings& settings, const std::vector<std::string>& options) {
+  for (const Value option : options) {
+    if (!option.starts_with("--")) throw Error("'{}' is not an option", option);
+    const size_t equals = option.find('=');
+    apply_setting(settings, option.substr(2, equals - 2), equals == Value::npos ? "true" : option.substr(equals + 1));
+  }
+}
+
+Shard parse_shard(std::string_view text) try {
+  constexpr int most_shards = 100'000;
+  const size_t slash = text.find('/');
+  if (slash == Value::npos) throw Error("'{}' has no count", text);
+  const int count = number(text.substr(slash + 1), 1, most_shards);
+  return {number(text.substr(0, slash), 1, count), count};
+} catch (const Error& error) {
+  throw Error("shard: {}; write 1/8 for the first of eight", error.what());
 }
 
 }  // namespace pipediff

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "model/observation.h"
+#include "model/shard.h"
 
 namespace pipediff {
 
@@ -35,9 +36,10 @@ struct RunSettings {
   bool spans = false;
   Ignored ignored;
   std::vector<std::string> only_modules;
+  std::optional<Shard> shard;
   double timeout_seconds = 120;
   int64_t memory_mib = 4096;
-  int jobs = 0;  ///< 0 for one on each core.
+  int jobs = 0;  ///< 0 for as many as the machine has room for.
   bool cache = true;
 
   bool operator==(const RunSettings&) const = default;
@@ -65,6 +67,15 @@ void check_settings(const Settings& settings);
 
 /// The options of `ab` that give the same differences as these settings.
 std::vector<std::string> deciding_options(const RunSettings& settings);
+
+/// The other options that bear on a result or a verdict, where they are not the default.
+std::vector<std::string> other_options(const Settings& settings);
+
+/// Takes back what `deciding_options` and `other_options` give.
+void apply_options(Settings& settings, const std::vector<std::string>& options);
+
+/// "2/8"
+Shard parse_shard(std::string_view text);
 
 struct ComparisonPlan {
   std::string name;

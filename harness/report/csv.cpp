@@ -26,20 +26,20 @@ struct Subject {
   std::string_view scope, module, name, status, pass;
 };
 
-void add_rows(std::string& table, const Comparison& comparison, const Subject& subject,
+void add_rows(const Sink& table, const Comparison& comparison, const Subject& subject,
               const std::vector<Measurement>& measurements) {
   const std::string start =
       fmt::format("{},{},{},{},{},{}", text_cell(comparison.name), subject.scope, text_cell(subject.module),
                   text_cell(subject.name), subject.status, text_cell(subject.pass));
-  if (measurements.empty()) table += start + ",,,,,,,,\r\n";
+  if (measurements.empty()) table(start + ",,,,,,,,\r\n");
   for (const auto& [metric, unit, value, cost] : measurements)
-    table += fmt::format("{},{},{},{},{},{},{},{},{}\r\n", start, metric, text_cell(unit), value.baseline,
-                         value.candidate, value.baseline > 0 ? number_cell(value.candidate / value.baseline) : "",
-                         cost ? number_cell(cost->low) : "", cost ? number_cell(cost->high) : "",
-                         cost ? name_of(cost->verdict) : "");
+    table(fmt::format("{},{},{},{},{},{},{},{},{}\r\n", start, metric, text_cell(unit), value.baseline, value.candidate,
+                      value.baseline > 0 ? number_cell(value.candidate / value.baseline) : "",
+                      cost ? number_cell(cost->low) : "", cost ? number_cell(cost->high) : "",
+                      cost ? name_of(cost->verdict) : ""));
 }
 
-void add_costs(std::string& table, const Comparison& comparison, const CostReport& costs) {
+void add_costs(const Sink& table, const Comparison& comparison, const CostReport& costs) {
   for (const CostRow& row : costs.phases)
     add_rows(table, comparison, {.scope = "phase", .name = row.name}, {measurement_of(costs, row)});
   for (const CostRow& row : costs.passes)
@@ -53,9 +53,8 @@ void add_costs(std::string& table, const Comparison& comparison, const CostRepor
 
 }  // namespace
 
-std::string csv_report(const Report& report) {
-  std::string table =
-      "comparison,scope,module,name,status,pass,metric,unit,baseline,candidate,ratio,low,high,verdict\r\n";
+void write_csv_report(const Report& report, const Sink& table) {
+  table("comparison,scope,module,name,status,pass,metric,unit,baseline,candidate,ratio,low,high,verdict\r\n");
   for (const Comparison& comparison : report.comparisons) {
     add_rows(table, comparison, {.scope = "total", .status = name_of(comparison.verdict)}, measurements_of(comparison));
     if (comparison.time) add_costs(table, comparison, *comparison.time);
@@ -70,7 +69,6 @@ std::string csv_report(const Report& report) {
         add_rows(table, comparison, {"global", module->name, global.name, "differs"}, {});
     }
   }
-  return table;
 }
 
 }  // namespace pipediff

@@ -11,10 +11,11 @@
 namespace pipediff {
 namespace {
 
-std::string coloured(const std::string& title, const std::optional<std::string>& diff, const Screen& screen) {
+std::string coloured(const std::string& title, const std::optional<LongText>& diff, const Screen& screen) {
   if (!diff) return "";
   std::string text = title.empty() ? "" : screen.paint(printable(title), Colour::bold) + "\n";
-  for (const auto part : std::views::split(*diff, '\n')) {
+  const std::string lines = diff->str();
+  for (const auto part : std::views::split(lines, '\n')) {
     const std::string_view line(part.begin(), part.end());
     if (line.empty()) continue;
     text += screen.paint(printable(line), line[0] == '+'   ? Colour::green

@@ -16,16 +16,21 @@ namespace pipediff {
 struct ReportFormat {
   std::string_view option;
   std::string_view help;
-  std::string (*text_of)(const Report&);
+  void (*write)(const Report&, const Sink&);
   std::string_view file;  ///< The name that `export` gives it.
 };
 
+template <std::string (*text_of)(const Report&)>
+void in_one_piece(const Report& report, const Sink& sink) {
+  sink(text_of(report));
+}
+
 constexpr auto report_formats = std::to_array<ReportFormat>({
-    {"json", "Also write the report as JSON", report_to_json, "report.json"},
-    {"html", "Also write it as one web page that works offline", html_report, "report.html"},
-    {"markdown", "Also write it as a comment for a pull request", markdown_report, "report.md"},
-    {"junit", "Also write it as JUnit XML", junit_report, "junit.xml"},
-    {"csv", "Also write its figures as CSV", csv_report, "report.csv"},
+    {"json", "Also write the report as JSON", write_report_json, "report.json"},
+    {"html", "Also write it as one web page that works offline", in_one_piece<html_report>, "report.html"},
+    {"markdown", "Also write it as a comment for a pull request", in_one_piece<markdown_report>, "report.md"},
+    {"junit", "Also write it as JUnit XML", in_one_piece<junit_report>, "junit.xml"},
+    {"csv", "Also write its figures as CSV", write_csv_report, "report.csv"},
 });
 
 /// Each is a format of `export`.

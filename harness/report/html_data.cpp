@@ -151,8 +151,10 @@ Json symbol_row(const Symbol& symbol) {
 }
 
 Json symbol_details(const Symbol& symbol) {
-  const auto cut = [](std::optional<std::string>& diff) {
-    if (diff && diff->size() > longest_diff) diff = clipped(*diff, longest_diff);
+  const auto cut = [](std::optional<LongText>& diff) {
+    if (!diff) return;
+    const std::string text = diff->str();
+    diff = text.size() > longest_diff ? clipped(text, longest_diff) : text;
   };
   FunctionResult function = symbol.function ? *symbol.function : FunctionResult{.diff = symbol.global->diff};
   cut(function.diff);

@@ -172,7 +172,7 @@ class Section {
       if (example == movers.end() || !example->function->blame) continue;
       if (const Blame& blame = *example->function->blame; blame.diff)
         text_ += fmt::format("\nAfter {} in {}:\n{}", code(blame.position), code(demangled(blame.origin)),
-                             block("diff", clipped(*blame.diff, longest_block)));
+                             block("diff", clipped(blame.diff->str(), longest_block)));
     }
   }
 

@@ -121,7 +121,7 @@ class ComparisonText {
            {grouped(finding.functions)},
            {finding.stage == Stage::ir ? large_number(finding.weighted_cost_change, true) : ""},
            {fmt::format("{:+}{}", finding.instructions_change, finding.stage == Stage::ir ? "" : " machine")},
-           {finding.reproducer.value_or(finding.example_module + ": " + demangled(finding.example_function))}});
+           {finding.example_module + ": " + demangled(finding.example_function)}});
     add_table(rows, "nlrrrn");
     add_remainder(comparison_.findings.size(), 2 * rows_);
   }

@@ -110,6 +110,8 @@ std::optional<std::string> Cache::get(const CacheKey& key) const try {
 void Cache::put(const CacheKey& key, std::string_view value) const try {
   const std::string digest = key.digest();
   const std::string frame = compress(std::string(digest).append(value));
+  // One entry must not push out all the others.
+  if (size_on_disk(std::ssize(frame)) > limit_bytes_ / 4 * 3) return;
   write_file(path_of(digest), frame, Durability::disposable);
   account_for(size_on_disk(std::ssize(frame)));
 } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a full or read-only cache only costs time.
@@ -126,20 +128,28 @@ void Cache::account_for(int64_t bytes) const {
   if (pwrite(ledger.get(), &size, sizeof size, 0) != sizeof size) throw Error("{}", system_message());
 }
 
+// In two passes, so that the names of half a million entries are never in memory together.
 int64_t Cache::evict() const {
-  std::vector<std::tuple<fs::file_time_type, int64_t, fs::path>> entries;
-  std::error_code gone;
-  for (auto entry = fs::recursive_directory_iterator(folder_, gone); entry != fs::end(entry); entry.increment(gone))
-    if (entry.depth() == 1)
-      entries.emplace_back(entry->last_write_time(gone), size_on_disk(static_cast<int64_t>(entry->file_size(gone))),
-                           *entry);
+  const auto for_each_entry = [&](const auto& visit) {
+    std::error_code gone;
+    for (auto entry = fs::recursive_directory_iterator(folder_, gone); entry != fs::end(entry); entry.increment(gone))
+      if (struct stat status{}; entry.depth() == 1 && stat(entry->path().c_str(), &status) == 0)
+        visit(std::tuple(status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ino), size_on_disk(status.st_size),
+              entry->path());
+  };
+  using Age = std::tuple<time_t, long, ino_t>;
+  std::vector<std::pair<Age, int64_t>> entries;
+  for_each_entry([&](Age used, int64_t size, const fs::path&) { entries.emplace_back(used, size); });
   std::ranges::sort(entries, std::greater());
   int64_t kept = 0;
-  for (const auto& [used, size, path] : entries) {
-    if (kept + size <= limit_bytes_ / 4 * 3)
-      kept += size;
-    else
-      fs::remove(path, gone);
+  for (const auto& entry : entries) {
+    if (kept + entry.second > limit_bytes_ / 4 * 3) {
+      for_each_entry([&](Age used, int64_t, const fs::path& path) {
+        if (used <= entry.first) unlink(path.c_str());
+      });
+      break;
+    }
+    kept += entry.second;
   }
   return kept;
 }

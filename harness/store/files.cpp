@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <random>
 
 #include "model/error.h"
 
@@ -16,13 +17,19 @@ namespace {
   throw Error("cannot write '{}': {}; choose another place, or make room there", path.string(), system_message());
 }
 
-bool write_all(const Descriptor& file, std::string_view content) {
-  while (file && !content.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(file.get(), content.data(), content.size()));
-    if (written < 0) return false;
-    content.remove_prefix(written);
-  }
-  return static_cast<bool>(file);
+void fill(const Descriptor& file, const fs::path& path, const std::function<void(const Sink&)>& produce) {
+  constexpr size_t block = 1 << 16;
+  if (!file) fail_to_write(path);
+  std::string pending;
+  produce([&](std::string_view piece) {
+    if (pending.size() + piece.size() < block)
+      pending += piece;
+    else if (write_all(file, pending) && write_all(file, piece))
+      pending.clear();
+    else
+      fail_to_write(path);
+  });
+  if (!write_all(file, pending)) fail_to_write(path);
 }
 
 // A pipe or a device, such as /dev/stdout, must not be replaced.
@@ -59,20 +66,33 @@ std::string read_file(const fs::path& path) {
   return read_all(file, path);
 }
 
-void write_file(const fs::path& path, std::string_view content, Durability durability) {
-  if (is_stream(path)) {
-    if (!write_all(Descriptor(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)), content)) fail_to_write(path);
-    return;
+bool write_all(const Descriptor& file, std::string_view content) {
+  while (file && !content.empty()) {
+    const ssize_t written = TEMP_FAILURE_RETRY(write(file.get(), content.data(), content.size()));
+    if (written < 0) return false;
+    content.remove_prefix(written);
   }
+  return static_cast<bool>(file);
+}
+
+void write_file(const fs::path& path, std::string_view content, Durability durability) {
+  stream_file(path, [&](const Sink& sink) { sink(content); }, durability);
+}
+
+void stream_file(const fs::path& path, const std::function<void(const Sink&)>& produce, Durability durability) {
+  if (is_stream(path)) return fill(Descriptor(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)), path, produce);
   std::error_code ignored;
   const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;
   make_parent(target);
-  const fs::path temporary = target.parent_path() / fmt::format(".pipediff-{}.tmp", gettid());
-  const auto whole = defer_interrupts();
+  // Machines that share a folder have thread numbers in common.
+  static const unsigned process_mark = std::random_device()();
+  const fs::path temporary = target.parent_path() / fmt::format(".pipediff-{:x}-{}.tmp", process_mark, gettid());
+  auto until_it_can_be_undone = defer_interrupts();
   const Undo removal([&] { unlink(temporary.c_str()); });
   const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
-  if (!write_all(file, content) || (durability == Durability::synced && fsync(file.get()) != 0) ||
-      rename(temporary.c_str(), target.c_str()) != 0)
+  until_it_can_be_undone.unlock();
+  fill(file, path, produce);
+  if ((durability == Durability::synced && fsync(file.get()) != 0) || rename(temporary.c_str(), target.c_str()) != 0)
     fail_to_write(path);
 }
 

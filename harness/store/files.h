@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "model/descriptor.h"
+#include "model/sink.h"
 #include "store/interrupt.h"
 
 namespace pipediff {
@@ -22,6 +23,13 @@ enum class Durability { synced, disposable };
 
 /// Readers see the old content or the new, never a part. Missing folders are made.
 void write_file(const fs::path& path, std::string_view content, Durability durability = Durability::synced);
+
+/// Likewise, for content that is too large to hold.
+void stream_file(const fs::path& path, const std::function<void(const Sink&)>& produce,
+                 Durability durability = Durability::synced);
+
+/// If it fails, `errno` says why.
+bool write_all(const Descriptor& file, std::string_view content);
 
 /// Fails now, rather than after a long run, if `write_file` would.
 void check_writable(const fs::path& path);

@@ -48,9 +48,8 @@ function findingsTable(findings) {
      cell: ({stage, weighted_cost_change: change}) => stage === "ir" && tinted(change, amountText(change, "", true))},
     {title: "Instructions", kind: "number", cell: ({stage, instructions_change: change}) =>
       signedCell(change, stage === "ir" ? "" : " machine")},
-    {title: "Smallest example", kind: "wide", cell: row => [
-      functionLink(row.example_module, row.example_function, row.example),
-      row.reproducer && el("span.name.faint", {}, row.reproducer)]},
+    {title: "Smallest example", kind: "wide", cell: row =>
+      functionLink(row.example_module, row.example_function, row.example)},
   ], findings);
 }
 
