@@ -121,14 +121,21 @@ struct Run {
   bool verify_each = false;
   std::vector<SpotCheck> spot_checks;  ///< By step. With any, the run does no more than they need.
   std::optional<uint32_t> pass_limit;  ///< Optional passes after this many are skipped.
-  std::vector<bool> milestones;        ///< By position: whether each run of that pass counts as progress.
+  std::vector<bool> common_passes;     ///< By position: whether every side has that pass.
   PIPEDIFF_FIELDS(variant, first_step, end_step, outputs, counter, slice, spans, verify_each, spot_checks, pass_limit,
-                  milestones)
+                  common_passes)
+};
+/// What one turn covered. A landmark stands for the start of a visit to a function, and is the same on every side.
+struct Stretch {
+  std::vector<uint64_t> landmarks;
+  uint32_t furthest_pass = 0;  ///< Of the common ones, since the last landmark.
+  int64_t events = 0;          ///< Starts and ends of passes and analyses since then.
+  PIPEDIFF_FIELDS(landmarks, furthest_pass, events)
 };
 struct Paused {
   int64_t spent = 0;
-  int64_t milestones = 0;
-  PIPEDIFF_FIELDS(spent, milestones)
+  Stretch stretch;
+  PIPEDIFF_FIELDS(spent, stretch)
 };
 struct Resume {
   int64_t slice = 0;
@@ -141,8 +148,7 @@ struct Finished {
   Artifacts artifacts;
   bool spot_checks_hold = false;
   Bisection bisection;
-  int64_t milestones = 0;
-  PIPEDIFF_FIELDS(costs, codegen_passes, observation, artifacts, spot_checks_hold, bisection, milestones)
+  PIPEDIFF_FIELDS(costs, codegen_passes, observation, artifacts, spot_checks_hold, bisection)
 };
 
 /// The verifier rejected the IR. `pass` is known only where it ran after each pass.

@@ -6,15 +6,18 @@
 
 #include "compare/pipeline_alignment.h"
 #include "run/counters.h"
+#include "run/standings.h"
 #include "run/trie.h"
 #include "run/watch.h"
 
 namespace pipediff {
 namespace {
 
-// Short turns follow the machine's drift closely. A single round gives no interval, so it takes longer, cheaper turns.
+// Short turns follow the machine's drift closely. A single round gives no interval, so it takes longer, cheaper turns:
+// a tenth of the time so far.
 constexpr int64_t mean_slice = 2'000'000;
-constexpr int64_t mean_slice_of_single_round = 10'000'000;
+constexpr int64_t shortest_slice_of_single_round = 10'000'000;
+constexpr int64_t longest_slice_of_single_round = 50'000'000;
 
 // Preparing the heap of a tiny module takes longer than compiling it, and a single round of one gives no verdict.
 constexpr double seconds_worth_preparing = 0.005;
@@ -31,15 +34,10 @@ struct Runner : Watched {
   Group* group = nullptr;
   const Segment* segment = nullptr;
   Costs costs_before;  ///< Of this round's earlier segments.
-  int64_t milestones_before = 0;
-  Paused so_far;
+  int64_t spent = 0;
+  Standings::Place place;
   bool started = false;
   bool running = false;
-};
-
-struct Pace {
-  std::vector<bool> is_milestone;
-  int64_t milestones_in_all = 0;  ///< Known once it has finished a round.
 };
 
 class Race {
@@ -50,7 +48,7 @@ class Race {
         settings_(settings),
         limits_(settings.limits),
         finishers_(entrants.size()),
-        paces_(entrants.size()) {
+        common_passes_(entrants.size()) {
     limits_.seconds *= slowdown_of(settings.counter);
     if (settings.counter == Counter::valgrind) limits_.bytes += int64_t{1} << 30;
   }
@@ -58,7 +56,6 @@ class Race {
   std::vector<Finisher> run() && {
     form_groups();
     std::erase_if(groups_, [&](Group& group) { return !load(group); });
-    if (timed() && !groups_.empty()) choose_milestones();
     std::vector<std::pair<Group*, const Segment*>> starts;
     for (Group& group : groups_) starts.emplace_back(&group, &group.trie);
     if (starts.size() == 1 && !settings_.repeat_prefix && !starts[0].second->branches.empty()) {
@@ -70,6 +67,9 @@ class Race {
     std::ranges::shuffle(starts, random_);
     for (round_ = 0; round_ < settings_.rounds && (round_ == 0 || survivors() >= std::min<size_t>(2, entrants_.size()));
          ++round_) {
+      standings_ = {};
+      // The passes of the code generator are known only after the first round.
+      if (timed() && round_ < 2 && !groups_.empty()) find_common_passes();
       for (const auto& [group, segment] : starts)
         if (round_ > 0 && parses_each_round()) parse(*group);
       for (const auto& [group, segment] : starts) start(*group, *segment, group->loaded, {});
@@ -151,7 +151,7 @@ class Race {
           round_ == 0 ? settings_.outputs : Outputs{.code = settings_.outputs.code, .object = settings_.outputs.object};
     if (segment.variants.size() == 1) run.spot_checks = entrants_[group.entrants[segment.variants[0]]].spot_checks;
     run.pass_limit = settings_.pass_limit;
-    run.milestones = paces_[group.entrants[segment.variants[0]]].is_milestone;
+    run.common_passes = common_passes_[group.entrants[segment.variants[0]]];
     run.counter = settings_.counter;
     run.spans = settings_.spans && round_ == 0;
     run.verify_each = settings_.verify_each;
@@ -195,45 +195,36 @@ class Race {
     return &runner;
   }
 
-  int64_t next_slice() {
-    const int64_t mean = settings_.rounds > 1 ? mean_slice : mean_slice_of_single_round;
+  int64_t next_slice(const Runner& runner) {
+    const int64_t mean = settings_.rounds > 1
+                             ? mean_slice
+                             : std::clamp((runner.costs_before.total + runner.spent) / 10,
+                                          shortest_slice_of_single_round, longest_slice_of_single_round);
     return timed() ? std::uniform_int_distribution(mean / 2, mean * 3 / 2)(random_) : 0;
   }
 
   void release(Runner& runner) {
     if (std::exchange(runner.running, true)) return;
-    if (std::exchange(runner.started, true)) return runner.process->send(Resume{next_slice()});
+    if (std::exchange(runner.started, true)) return runner.process->send(Resume{next_slice(runner)});
     Run run = request_for(*runner.group, *runner.segment);
-    run.slice = next_slice();
+    run.slice = next_slice(runner);
     runner.process->send(run);
   }
 
-  void choose_milestones() {
+  void find_common_passes() {
     std::vector<const PassList*> pipelines;
     for (const Group& group : groups_)
       for (const size_t entrant : group.entrants) pipelines.push_back(&finishers_[entrant].result.passes);
     std::vector<std::vector<bool>> common = common_passes(pipelines);
     auto next = common.begin();
     for (const Group& group : groups_)
-      for (const size_t entrant : group.entrants) paces_[entrant].is_milestone = std::move(*next++);
-  }
-
-  /// A side that trails the other finds the caches and the branch predictor primed, so progress must not be told by
-  /// time: the slower side would always trail, and that would hide much of its cost. It is told by the runs of passes
-  /// that all sides have.
-  std::pair<double, int64_t> progress(const Runner& runner) const {
-    const int64_t expected =
-        round_ > 0 ? paces_[runner.group->entrants[runner.segment->variants[0]]].milestones_in_all : 1;
-    return {static_cast<double>(runner.milestones_before + runner.so_far.milestones) /
-                static_cast<double>(std::max<int64_t>(expected, 1)),
-            runner.costs_before.total + runner.so_far.spent};
+      for (const size_t entrant : group.entrants) common_passes_[entrant] = std::move(*next++);
   }
 
   void take_turn() {
     std::vector<Watched*> running;
     if (timed()) {
-      running.push_back(
-          &*std::ranges::min_element(runners_, {}, [&](const Runner& runner) { return progress(runner); }));
+      running.push_back(&*std::ranges::min_element(runners_, {}, &Runner::place));
     } else {
       for (Runner& runner : runners_) running.push_back(&runner);
     }
@@ -245,7 +236,8 @@ class Race {
     if (const auto* lost = std::get_if<Lost>(&answer.content)) {
       fail(*runner.group, *runner.segment, *lost);
     } else if (const auto* paused = std::get_if<Paused>(&std::get<Reply>(answer.content))) {
-      runner.so_far = *paused;
+      runner.spent = paused->spent;
+      runner.place = standings_.advance(runner.place, paused->stretch);
       return;
     } else {
       finish(runner, std::get<Finished>(std::get<Reply>(answer.content)));
@@ -265,16 +257,13 @@ class Race {
     branches.reserve(runner.segment->branches.size());
     for (const Segment& branch : runner.segment->branches) branches.push_back(&branch);
     std::ranges::shuffle(branches, random_);
-    const int64_t milestones = runner.milestones_before + finished.milestones;
     for (const Segment* branch : branches)
-      if (Runner* next = start(*runner.group, *branch, runner, runner.costs_before))
-        next->milestones_before = milestones;
+      if (Runner* next = start(*runner.group, *branch, runner, runner.costs_before)) next->place = runner.place;
     if (!branches.empty()) return;
 
     for (const uint32_t variant : runner.segment->variants) {
       Finisher& finisher = finishers_[runner.group->entrants[variant]];
       finisher.result.rounds.push_back(runner.costs_before);
-      paces_[runner.group->entrants[variant]].milestones_in_all = milestones;
       if (round_ > 0) continue;
       std::ranges::copy(finished.codegen_passes, std::back_inserter(finisher.result.passes));
       finisher.result.observation = finished.observation;
@@ -290,7 +279,8 @@ class Race {
   const RaceSettings& settings_;
   Limits limits_;
   std::vector<Finisher> finishers_;
-  std::vector<Pace> paces_;
+  std::vector<std::vector<bool>> common_passes_;
+  Standings standings_;
   std::list<Group> groups_;
   std::list<Runner> runners_;
   std::vector<Worker> finished_;

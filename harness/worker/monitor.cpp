@@ -26,9 +26,9 @@ void Monitor::begin(const Run& run, const PassList& passes, Tracer* tracer) {
   analysis_names_.emplace_back();
   passes_.reserve(passes.size());
   for (const PassEntry& pass : passes) add_pass(pass);
-  is_milestone_ = run.milestones;
+  if (run.slice > 0) odometer_.emplace(run.common_passes);
   meter_.emplace(run, [this](int64_t spent) {
-    send_reply(Paused{spent, milestones_});
+    send_reply(Paused{spent, odometer_.value().take_stretch()});
     return std::get<Resume>(receive_request().request).slice;
   });
 }
@@ -58,7 +58,6 @@ Costs Monitor::finish() {
 }
 
 void Monitor::enter(uint32_t position, const llvm::Function* function) {
-  if (position >= is_milestone_.size() || is_milestone_[position]) ++milestones_;
   uint32_t id = 0;
   if (function == nullptr) {
     whereabouts().seconds_before_step = 1e-9 * static_cast<double>(thread_cpu_nanoseconds());
@@ -69,6 +68,7 @@ void Monitor::enter(uint32_t position, const llvm::Function* function) {
     if (added) function_names_.push_back(known->first());
     id = known->second;
   }
+  if (odometer_) odometer_->enter_pass(position, id, function_names_[id]);
   publish({position, 0, id});
   open({position, 0, id});
 }
@@ -93,10 +93,12 @@ void Monitor::enter_analysis(llvm::StringRef name) {
 
 void Monitor::open(Meter::Account account) {
   open_.push_back(account);
+  if (odometer_) odometer_->count_event();
   meter_.value().open(account);
 }
 
 void Monitor::leave() {
+  if (odometer_) odometer_->count_event();
   meter_.value().close();
   const bool was_pass = open_.back().analysis == 0;
   open_.pop_back();

@@ -8,6 +8,7 @@
 
 #include "worker/children.h"
 #include "worker/meter.h"
+#include "worker/odometer.h"
 
 namespace llvm {
 class Function;
@@ -30,7 +31,6 @@ class Monitor {
   /// Starts a run. `tracer` may be null.
   void begin(const Run& run, const PassList& passes, Tracer* tracer);
   Costs finish();
-  int64_t milestones() const { return milestones_; }
 
   /// Registers a pass of the code generator, and returns its position.
   uint32_t add_pass(const PassEntry& pass);
@@ -63,8 +63,7 @@ class Monitor {
   std::optional<Meter> meter_;
   Tracer* tracer_ = nullptr;
   bool verify_each_ = false;
-  std::vector<bool> is_milestone_;
-  int64_t milestones_ = 0;
+  std::optional<Odometer> odometer_;
   std::optional<uint32_t> pass_limit_;
   Bisection bisection_;
   std::optional<llvm::StringSet<>> only_functions_;

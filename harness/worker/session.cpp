@@ -202,7 +202,6 @@ Reply Session::run(const Run& request) {
   const bool generates_code = outputs.code != CodeFormat::none || outputs.object;
   if (generates_code) generate_code(module, {&variant, outputs, state.ignored}, state.monitor, finished);
 
-  finished.milestones = state.monitor.milestones();
   finished.costs = state.monitor.finish();
   if (!generates_code) finished.costs.peak_bytes = peak_before_outputs;
   state.name_analyses(finished.costs);
