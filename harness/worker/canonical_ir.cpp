@@ -83,13 +83,14 @@ void CanonicalIr::list_function(const llvm::Function& function) {
   references_.clear();
   list_signature(function);
 
-  defining_lines_.clear();
+  // Listing the same function again overwrites every entry that matters.
+  if (std::exchange(numbered_function_, &function) != &function) defining_lines_.clear();
   uint32_t line = listing_.line_number();
   for (const llvm::BasicBlock& block : function) {
     defining_lines_[&block] = line++;
     for (const llvm::Instruction& instruction : block) {
       if (is_invisible(instruction)) continue;
-      if (!instruction.use_empty()) defining_lines_[&instruction] = line;
+      if (!instruction.use_empty() || instruction.isUsedByMetadata()) defining_lines_[&instruction] = line;
       ++line;
     }
   }

@@ -56,6 +56,7 @@ class CanonicalIr {
   Listing listing_;
   CanonicalOperands operands_{listing_};
   llvm::DenseMap<const llvm::Value*, uint32_t> defining_lines_;
+  const llvm::Function* numbered_function_ = nullptr;
   llvm::DenseMap<unsigned, Piece> opcodes_, flags_;
   llvm::LLVMContext* context_ = nullptr;
   Digest signature_;

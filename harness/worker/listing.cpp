@@ -4,12 +4,10 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/xxhash.h>
 
-#include <charconv>
-
 namespace pipediff {
 namespace {
 
-// In a stored line this precedes the distance to a local's definition. LLVM escapes it in names and strings.
+// In a line's form this stands for a local. LLVM escapes it in names and strings.
 constexpr char local_marker = '\1';
 
 }  // namespace
@@ -28,6 +26,8 @@ void Listing::begin(Lines* lines) {
   line_ = whole_ = {};
   line_number_ = 0;
   lines_ = lines;
+  if (lines_ != nullptr) lines_->assign(1, 0);
+  line_start_ = 0;
 }
 
 void Listing::end_line() {
@@ -40,36 +40,34 @@ void Listing::end_line() {
 }
 
 void Listing::record_line() {
-  const uint64_t key = mix(mix(mix(mix(line_[0], line_[1]), line_[2]), line_[3]), 0);
-  const auto [known, added] = line_ids_.try_emplace(key, line_texts_.size());
+  const auto [known, added] = form_ids_.try_emplace(mix(std::exchange(form_, 0), 0), forms_.size());
   if (added) {
     llvm::SmallString<256> text;
     for (const Token& token : tokens_) {
-      if (token.kind == Token::local) text += local_marker;
       if (token.kind == Token::piece)
-        text += token.text;
+        std::replace_copy(token.text, token.text + token.value, std::back_inserter(text), local_marker, '?');
+      else if (token.kind == Token::local)
+        text += local_marker;
       else
         text += std::to_string(token.value);
     }
-    line_texts_.push_back(strings_.save(text.str()));
+    forms_.push_back(strings_.save(text.str()));
   }
-  lines_->push_back(known->second);
+  // The place for the next line's form is kept free, since its locals are known first.
+  (*lines_)[std::exchange(line_start_, lines_->size())] = known->second;
+  lines_->push_back(0);
   tokens_.clear();
 }
 
 std::string Listing::text(std::span<const uint32_t> lines) const {
   std::string text;
-  int64_t number = 0;
-  for (const uint32_t id : lines) {
-    std::string_view rest = line_texts_[id];
+  for (size_t next = 0; next + 1 < lines.size();) {
+    std::string_view rest = forms_[lines[next++]];
     for (size_t marker = rest.find(local_marker); marker != rest.npos; marker = rest.find(local_marker)) {
-      int64_t distance = 0;
-      const char* after = std::from_chars(rest.begin() + marker + 1, rest.end(), distance).ptr;
-      text.append(rest.substr(0, marker)).append("%").append(std::to_string(number + distance));
-      rest = {after, rest.end()};
+      text.append(rest.substr(0, marker)).append("%").append(std::to_string(lines[next++]));
+      rest.remove_prefix(marker + 1);
     }
     text.append(rest).append("\n");
-    ++number;
   }
   return text;
 }

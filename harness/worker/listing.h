@@ -36,7 +36,8 @@ enum class Detail { code, flags, attributes, metadata };
 
 class Listing {
  public:
-  /// Lines are shared between all listings, so that many states of a function take little memory.
+  /// For each line the number of its form, which all listings share, and then the lines that define its locals.
+  /// So many states of a function take little memory.
   using Lines = std::vector<uint32_t>;
 
   explicit Listing(Ignored ignored) : ignored_{false, ignored.flags, ignored.attributes, ignored.metadata} {}
@@ -53,12 +54,20 @@ class Listing {
   [[gnu::always_inline]] void put(Piece piece, Detail detail = Detail::code) {
     if (ignores(detail)) return;
     hash(piece.hash, detail);
-    if (lines_ != nullptr) tokens_.push_back({.text = piece.text});
+    if (lines_ != nullptr) note({piece.text.data(), static_cast<int64_t>(piece.text.size())});
   }
-  void put_number(int64_t number) { put_token({.kind = Token::number, .value = number}); }
+  void put_number(int64_t number) {
+    hash(mix(number, 1), Detail::code);
+    if (lines_ != nullptr) note({nullptr, number, Token::number});
+  }
 
   /// Names the value or block that `line` defines. It is relative, so that a line hashes alike wherever it stands.
-  void put_local(uint32_t line) { put_token({.kind = Token::local, .value = int64_t{line} - line_number_}); }
+  [[gnu::always_inline]] void put_local(uint32_t line) {
+    hash(mix(int64_t{line} - line_number_, 2), Detail::code);
+    if (lines_ == nullptr) return;
+    note({nullptr, -1, Token::local});
+    lines_->push_back(line);
+  }
 
   /// Counts towards the hash, and prints nothing.
   void hash(uint64_t value, Detail detail) {
@@ -75,14 +84,15 @@ class Listing {
 
  private:
   struct Token {
+    const char* text = nullptr;
+    int64_t value = 0;  ///< The length of the text, or the number.
     enum Kind { piece, number, local } kind = piece;
-    std::string_view text;
-    int64_t value = 0;
   };
 
-  [[gnu::always_inline]] void put_token(const Token& token) {
-    hash(mix(token.value, token.kind), Detail::code);
-    if (lines_ != nullptr) tokens_.push_back(token);
+  /// Pieces never move or change, so an address stands for a text.
+  [[gnu::always_inline]] void note(const Token& token) {
+    form_ = mix(form_ + token.value, reinterpret_cast<uintptr_t>(token.text) + token.kind);
+    tokens_.push_back(token);
   }
   void record_line();
 
@@ -91,12 +101,14 @@ class Listing {
   uint32_t line_number_ = 0;
   Lines* lines_ = nullptr;
   llvm::SmallVector<Token, 64> tokens_;
+  uint64_t form_ = 0;
+  size_t line_start_ = 0;
 
   llvm::BumpPtrAllocator memory_;
   llvm::StringSaver strings_{memory_};
   llvm::DenseMap<uint64_t, std::string_view> pieces_;
-  llvm::DenseMap<uint64_t, uint32_t> line_ids_;
-  std::vector<std::string_view> line_texts_;
+  llvm::DenseMap<uint64_t, uint32_t> form_ids_;
+  std::vector<std::string_view> forms_;
 };
 
 /// Six hexadecimal digits that stand for something too long to print.

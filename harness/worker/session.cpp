@@ -155,7 +155,7 @@ Session::Session(const Load& request)
     }
   }
   if (!state.pipelines.empty()) state.register_analyses(state.pipelines.front().builder());
-  if (request.trace) state.tracer.emplace(*state.input.module, state.ignored);
+  if (request.trace) state.tracer.emplace(*state.input.module, state.ignored, state.phase);
 }
 
 Session::~Session() = default;

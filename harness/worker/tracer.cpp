@@ -21,7 +21,7 @@ class RemarkCollector : public llvm::DiagnosticHandler {
     const auto* remark = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&diagnostic);
     if (remark == nullptr) return false;
     const char* kind = remark->isPassed() ? "passed: " : remark->isMissed() ? "missed: " : "analysis: ";
-    tracer_.add_remark(remark->getFunction().getName(), kind + remark->getMsg());
+    tracer_.add_remark(remark->getFunction(), kind + remark->getMsg());
     return true;
   }
 
@@ -31,7 +31,8 @@ class RemarkCollector : public llvm::DiagnosticHandler {
 
 }  // namespace
 
-Tracer::Tracer(const llvm::Module& module, Ignored ignored) : module_(module), canonical_(ignored) {
+Tracer::Tracer(const llvm::Module& module, Ignored ignored, Phase phase)
+    : module_(module), canonical_(ignored), after_link_(phase == Phase::post_link) {
   module.getContext().setDiagnosticHandler(std::make_unique<RemarkCollector>(*this));
   for (const llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
@@ -42,10 +43,15 @@ Tracer::Tracer(const llvm::Module& module, Ignored ignored) : module_(module), c
   }
 }
 
+std::string Tracer::key_of(const llvm::Function& function) {
+  if (after_link_ && function.hasAvailableExternallyLinkage()) return "imported " + function.getName().str();
+  return canonical_.operands().name(function);
+}
+
 Tracer::Trace& Tracer::trace_of(const llvm::Function& function) {
-  if (function.hasName()) return traces_[without_promotion_suffix(function.getName())];
-  canonical_.operands().forget_mutable();
-  return traces_[canonical_.operands().name(function)];
+  if (function.hasName() && !after_link_) return traces_[without_promotion_suffix(function.getName())];
+  if (!function.hasName()) canonical_.operands().forget_mutable();
+  return traces_[key_of(function)];
 }
 
 bool Tracer::update(Trace& trace, const llvm::Function& function, const llvm::MachineFunction* machine, Claim claim) {
@@ -61,15 +67,14 @@ bool Tracer::update(Trace& trace, const llvm::Function& function, const llvm::Ma
   };
   // Recording the text costs more than the hash alone, but less than a second walk where a change is likely.
   const bool likely = machine == nullptr && trace.fingerprint != last_fingerprint;
-  Listing::Lines lines;
-  FunctionState state{.digest = list(likely ? &lines : nullptr), .signature = trace.history.states.back().signature};
+  FunctionState state{.digest = list(likely ? &lines_ : nullptr), .signature = trace.history.states.back().signature};
   if (state.digest == trace.history.states.back().digest) return false;
-  if (!likely) list(&lines);
-  trace.listings.emplace_back(lines.begin(), lines.end());
+  if (!likely) list(&lines_);
+  trace.listings.emplace_back(lines_);
   if (machine == nullptr) {
     state.signature = canonical_.signature();
     for (const llvm::Function* callee : canonical_.references())
-      if (!callee->isDeclaration()) state.references.push_back(canonical_.operands().name(*callee));
+      if (!callee->isDeclaration()) state.references.push_back(key_of(*callee));
   }
   trace.history.states.push_back(std::move(state));
   return true;
@@ -82,14 +87,18 @@ void Tracer::add_event(Trace& trace, uint32_t position) const {
 void Tracer::record(uint32_t position, const llvm::Function& function, const llvm::MachineFunction* machine,
                     Claim claim) {
   if (function.isDeclaration()) return;
-  Trace& trace = trace_of(function);
-  update(trace, function, machine, claim);
-  add_event(trace, position);
+  if (last_function_ != &function) {
+    last_function_ = const_cast<llvm::Function*>(&function);
+    last_trace_ = &trace_of(function);
+  }
+  update(*last_trace_, function, machine, claim);
+  add_event(*last_trace_, position);
 }
 
 void Tracer::record_module(uint32_t position, Claim claim,
                            llvm::function_ref<const llvm::MachineFunction*(const llvm::Function&)> machine_code) {
   tick();
+  last_function_ = nullptr;
   for (const llvm::Function& function : module_) {
     if (function.isDeclaration()) continue;
     Trace& trace = trace_of(function);
@@ -105,9 +114,9 @@ void Tracer::record_module(uint32_t position, Claim claim,
   }
 }
 
-void Tracer::add_remark(llvm::StringRef function, std::string remark) {
+void Tracer::add_remark(const llvm::Function& function, std::string remark) {
   // The pass that is running gets the next tick.
-  traces_[without_promotion_suffix(function)].remarks.emplace(clock_ + 1, std::move(remark));
+  trace_of(function).remarks.emplace(clock_ + 1, std::move(remark));
 }
 
 Histories Tracer::histories() const {
