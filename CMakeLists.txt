@@ -34,11 +34,14 @@ target_link_libraries(pipediff PRIVATE driver)
 set_target_properties(pipediff PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 add_dependencies(pipediff pipediff-worker)
 
-# What pipediff reads at run time: a sample to compile, and the sources from which it builds workers.
-set(data_folder ${CMAKE_BINARY_DIR}/share/pipediff)
-file(MAKE_DIRECTORY ${data_folder})
-file(CREATE_LINK ${CMAKE_SOURCE_DIR}/harness ${data_folder}/harness SYMBOLIC)
-file(CREATE_LINK ${CMAKE_SOURCE_DIR}/corpus/sample.cpp ${data_folder}/sample.cpp SYMBOLIC)
+# What pipediff reads at run time: the shipped corpus, and the sources from which it builds workers.
+file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/share/pipediff)
+foreach(folder baselines corpus harness)
+  file(CREATE_LINK ${CMAKE_SOURCE_DIR}/${folder} ${CMAKE_BINARY_DIR}/share/pipediff/${folder} SYMBOLIC)
+endforeach()
+
+include(packaging/install.cmake)
+include(packaging/debian.cmake)
 
 option(PIPEDIFF_TESTS "Build the tests and the microbenchmarks" OFF)
 if(PIPEDIFF_TESTS)

@@ -17,7 +17,7 @@ class BaselineCommand : public Subcommand {
  public:
   std::vector<Argument> arguments() override {
     std::vector<Argument> arguments{
-        {"ACTION", "", "record: run the suite and store its results; show; accept: store those of a report",
+        {"ACTION", "record|show|accept", "record: run the suite and store its results; show; accept: store those of a report",
          store_in(action_), true},
         {"SUITE", "", "A TOML file of comparisons", store_in(suite_file_), true},
         {"REPORT", "", "For accept: the JSON report of a run of that suite", store_in(report_file_)},

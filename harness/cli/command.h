@@ -9,11 +9,14 @@ namespace pipediff {
 
 struct Argument {
   std::string names;       ///< "-b,--baseline", or "INPUT" for a positional one.
-  std::string value_name;  ///< Empty for a switch or a positional argument.
+  std::string value_name;  ///< "FILE", or choices: "a|b". Empty for a switch; a positional argument needs none.
   std::string help;
   std::function<void(const std::string&)> take;  ///< Called for each value; a switch gives "true".
   bool required = false;
   bool repeats = false;
+
+  bool is_positional() const { return !names.starts_with('-'); }
+  bool is_switch() const { return !is_positional() && value_name.empty(); }
 };
 
 inline auto store_in(std::string& target) {
@@ -31,6 +34,13 @@ class Subcommand {
 
   /// Returns the exit status.
   virtual int run() = 0;
+};
+
+/// A row of the table in main.cpp, from which come the parser, the help, the man page and shell completion.
+struct CommandEntry {
+  const char* name;
+  const char* help;
+  Subcommand& (*command)();
 };
 
 Subcommand& ab_command();

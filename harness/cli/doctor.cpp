@@ -39,7 +39,7 @@ void print_counters() {
 void print_noise() {
   const Variant baseline = parse_variant("O2");
   const ComparisonPlan plan{"noise",
-                            {data_folder() / "sample.cpp"},
+                            {sample_source()},
                             {baseline, parse_variant("+-max-devirt-iterations=4", &baseline)},
                             {{.runs = noise_rounds}}};
   const Comparison comparison = run_with_progress({plan}).report.comparisons[0];
@@ -64,6 +64,7 @@ class Doctor : public Subcommand {
     print_llvms();
     print_counters();
     print(fmt::format("Cores\n  {}\nCache\n  {}\n", usable_cores().size(), Cache::of_user().folder().string()));
+    print(fmt::format("Shipped corpus and suites\n  {}\n", fs::canonical(sample_source()).parent_path().string()));
     print_noise();
     return 0;
   }

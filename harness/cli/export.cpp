@@ -22,8 +22,8 @@ class Export : public Subcommand {
  public:
   std::vector<Argument> arguments() override {
     std::string formats;
-    for (const std::string& name : format_names()) formats += (formats.empty() ? "" : ", ") + name;
-    return {{"FORMAT", "", "One of " + formats, store_in(format_), true},
+    for (const std::string& name : format_names()) formats += (formats.empty() ? "" : "|") + name;
+    return {{"FORMAT", formats, "A report's format, or a dashboard's", store_in(format_), true},
             {"REPORT", "", "A report written with --json", store_in(report_), true},
             {"-o,--output", "DIR", "The folder to write to", store_in(options_.folder), true},
             {"--comparison", "NAME", "Only this comparison; may be repeated", append_to(comparisons_), false, true},

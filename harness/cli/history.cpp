@@ -30,7 +30,7 @@ class HistoryCommand : public Subcommand {
  public:
   std::vector<Argument> arguments() override {
     std::vector<Argument> arguments{
-        {"ACTION", "", "show (the default); check: only the newest night's alerts, with exit status 1; add",
+        {"ACTION", "show|check|add", "show (the default); check: only the newest night's alerts, with exit status 1; add",
          store_in(action_)},
         {"REPORT", "", "For add: a JSON report", store_in(report_)},
         {"--comparison", "NAME", "Only this one", store_in(comparison_)},

@@ -4,6 +4,9 @@
 #include <array>
 
 #include "cli/command.h"
+#include "cli/completion.h"
+#include "cli/console.h"
+#include "cli/man_page.h"
 #include "compare/bisection.h"
 #include "model/error.h"
 #include "report/text.h"
@@ -12,13 +15,10 @@
 namespace pipediff {
 namespace {
 
-struct Entry {
-  const char* name;
-  const char* help;
-  Subcommand& (*command)();
-};
+constexpr const char* summary =
+    "Differential testing of LLVM pipelines: what changed, which pass did it, what it costs.";
 
-constexpr auto commands = std::to_array<Entry>({
+constexpr auto commands = std::to_array<CommandEntry>({
     {"ab", "Compare one or more candidates with a baseline", ab_command},
     {"run", "Run a suite of comparisons", run_suite_command},
     {"show", "Print the diff of a function", show_command},
@@ -33,11 +33,10 @@ constexpr auto commands = std::to_array<Entry>({
 });
 
 void declare(CLI::App& parser, const Argument& argument) {
-  const bool positional = !argument.names.starts_with('-');
   const auto take_all = [take = argument.take](const std::vector<std::string>& values) {
     std::ranges::for_each(values, take);
   };
-  if (!positional && argument.value_name.empty()) {
+  if (argument.is_switch()) {
     parser.add_flag_function(
         argument.names, [take = argument.take](int64_t count) { take(count > 0 ? "true" : "false"); }, argument.help);
     return;
@@ -46,7 +45,7 @@ void declare(CLI::App& parser, const Argument& argument) {
       argument.repeats ? parser.add_option_function<std::vector<std::string>>(argument.names, take_all, argument.help)
                        : parser.add_option_function<std::string>(argument.names, argument.take, argument.help);
   option->type_name(argument.value_name)->required(argument.required);
-  if (!positional) option->allow_extra_args(false);
+  if (!argument.is_positional()) option->allow_extra_args(false);
 }
 
 /// Says which known name the first unknown word is nearest to.
@@ -55,7 +54,7 @@ void declare(CLI::App& parser, const Argument& argument) {
   const std::string word = parser.remaining(true).front();
   std::vector<std::string> names;
   if (&scope == &parser && !word.starts_with('-')) {
-    for (const Entry& entry : commands) names.emplace_back(entry.name);
+    for (const CommandEntry& entry : commands) names.emplace_back(entry.name);
     throw Error("{}", unknown_name("command", word, names));
   }
   if (!word.starts_with('-')) throw Error("'{}' is one argument too many; put a variant with spaces in quotes", word);
@@ -65,11 +64,17 @@ void declare(CLI::App& parser, const Argument& argument) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App parser("Differential testing of LLVM pipelines: what changed, which pass did it, what it costs.",
-                  "pipediff");
+  // The words of an unfinished call would not pass the parser.
+  if (argc > 2 && argv[1] == std::string_view("--complete")) {
+    for (const std::string& offer : completions(commands, {argv + 2, argv + argc})) print(offer + '\n');
+    return 0;
+  }
+  CLI::App parser(summary, "pipediff");
   parser.set_version_flag("--version", "pipediff " PIPEDIFF_VERSION);
+  bool wants_man_page = false;
+  parser.add_flag("--man", wants_man_page, "Print the man page, for `man -l -`");
   parser.require_subcommand(0, 1)->allow_extras();
-  for (const Entry& entry : commands) {
+  for (const CommandEntry& entry : commands) {
     CLI::App& subparser = *parser.add_subcommand(entry.name, entry.help);
     for (const Argument& argument : entry.command().arguments()) declare(subparser, argument);
   }
@@ -81,8 +86,12 @@ int run(int argc, char** argv) {
     if (parser.remaining(true).empty()) throw Error("{}; --help says how to call it", error.what());
   }
   if (!parser.remaining(true).empty()) refuse_extras(parser);
-  for (const Entry& entry : commands)
+  for (const CommandEntry& entry : commands)
     if (parser.got_subcommand(entry.name)) return entry.command().run();
+  if (wants_man_page) {
+    print(man_page(summary, commands));
+    return 0;
+  }
   fmt::print(stderr, "{}", parser.help());
   return 2;
 }

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "model/error.h"
+#include "model/variant_starts.h"
 
 namespace pipediff {
 namespace {
@@ -211,6 +212,14 @@ Variant parse_variant(std::string_view text, const Variant* base, const std::str
     variant.flags.emplace_back("-sample-profile-use-profi");
   check_combination(variant);
   return variant;
+}
+
+std::vector<std::string> variant_starts() {
+  std::vector<std::string> words(levels.begin(), levels.end());
+  words.emplace_back("none");
+  for (const Modifier& modifier : modifiers)
+    if (!modifier.name.starts_with('-')) words.push_back(fmt::format("+{}", modifier.name));
+  return words;
 }
 
 std::string optimisation_level(const Variant& variant) {

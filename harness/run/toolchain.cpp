@@ -87,8 +87,9 @@ Toolchain built_toolchain(const std::string& llvm, const fs::path& cmake_folder)
   const fs::path folder =
       user_cache_folder() / "workers" / CacheKey("worker").add(cmake_folder.string()).add(sources.string()).digest();
   const std::string llvm_stamp = stamp_of(fs::directory_iterator(libraries), "libLLVM");
-  const std::string stamp = llvm_stamp + stamp_of(fs::directory_iterator(sources), "") +
-                            stamp_of(fs::directory_iterator(sources / ".." / "model"), "");
+  const std::string own_stamp =
+      stamp_of(fs::directory_iterator(sources), "") + stamp_of(fs::directory_iterator(sources / ".." / "model"), "");
+  const std::string stamp = llvm_stamp + own_stamp;
 
   const Descriptor lock = lock_file(folder / "lock");
   std::string built_for;
@@ -96,16 +97,18 @@ Toolchain built_toolchain(const std::string& llvm, const fs::path& cmake_folder)
   if (built_for == stamp && fs::exists(folder / "pipediff-worker")) return toolchain_in(folder);
 
   fmt::print(stderr, "pipediff: building the worker for llvm={}; the first time takes a few minutes\n", llvm);
+  // An installation's new files may bear older dates than the last build, which would hide them from Ninja.
+  const bool llvm_is_installed = !fs::exists(libraries / ".." / "CMakeCache.txt");
+  const bool we_are_installed = !fs::is_symlink(data_folder() / "harness");
+  if (!built_for.empty() && ((llvm_is_installed && !built_for.starts_with(llvm_stamp)) ||
+                             (we_are_installed && !built_for.ends_with(own_stamp))))
+    fs::remove_all(folder / "CMakeFiles");
   fs::remove(folder / "stamp");
   run_build_step(llvm, folder,
                  {"cmake", "-G", "Ninja", "-S", sources, "-B", folder, "-DLLVM_DIR=" + cmake_folder.string(),
                   "-DCMAKE_CXX_FLAGS=-O1"});
-  std::vector<std::string> build{"cmake", "--build", folder, "-j",
-                                 std::to_string(std::max(1U, std::thread::hardware_concurrency()))};
-  // An installation's new headers may bear older dates than the last build, which would hide them from Ninja.
-  if (!built_for.starts_with(llvm_stamp) && !built_for.empty() && !fs::exists(libraries / ".." / "CMakeCache.txt"))
-    build.emplace_back("--clean-first");
-  run_build_step(llvm, folder, build);
+  run_build_step(llvm, folder,
+                 {"cmake", "--build", folder, "-j", std::to_string(std::max(1U, std::thread::hardware_concurrency()))});
   write_file(folder / "stamp", stamp);
   return toolchain_in(folder);
 }
@@ -124,6 +127,8 @@ const Toolchain& find_toolchain(const std::string& llvm) {
   static std::mutex mutex;
   static std::map<fs::path, Toolchain> others;
   if (llvm.empty()) return standard;
+  // The installed worker needs none of its LLVM's development files.
+  if (llvm == std::to_string(standard.major) && !cmake_folder_of_release(standard.major)) return standard;
   const fs::path cmake_folder = cmake_folder_of(llvm);
   if (cmake_folder == cmake_folder_under(standard.tools.parent_path())) return standard;
   const std::scoped_lock lock(mutex);

@@ -28,6 +28,9 @@ const fs::path& own_program();
 fs::path helper_folder();
 fs::path data_folder();
 
+/// A small C++ file that gives most passes something to do.
+inline fs::path sample_source() { return data_folder() / "corpus" / "sample.cpp"; }
+
 /// The one that every other can read the output of.
 const Toolchain& oldest_toolchain(const std::vector<Variant>& variants);
 

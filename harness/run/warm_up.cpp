@@ -9,7 +9,7 @@ void warm_up(WorkerProcess& root, const Variant& variant) {
   const Workspace workspace({thorough}, {});
   ModuleInput sample;
   try {
-    sample = workspace.front_end().read({data_folder() / "sample.cpp", "c++", {}, data_folder()}, thorough);
+    sample = workspace.front_end().read({sample_source(), "c++", {}, sample_source().parent_path()}, thorough);
   } catch (const Error&) {
     return;  // Without clang, counting is only slower.
   }

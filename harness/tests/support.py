@@ -1,15 +1,17 @@
 """Runs pipediff and LLVM's own tools, and reads what they write."""
 import json
+import os
 import subprocess
 from pathlib import Path
 
 import jsonschema
 
 ROOT = Path(__file__).resolve().parents[2]
-PROGRAM = ROOT / "build/bin/pipediff"
+BUILD = ROOT / os.environ.get("PIPEDIFF_BUILD", "build")
+PROGRAM = BUILD / "bin/pipediff"
 CASES = ROOT / "harness/tests/cases"
 SAMPLE = ROOT / "corpus/sample.cpp"
-PLUGIN_FILE = ROOT / "build/tests/test-passes.so"
+PLUGIN_FILE = BUILD / "tests/test-passes.so"
 PLUGIN = f'"plugin={PLUGIN_FILE}"'
 PROBES = ("-b", "O2", "-c", "+probes")
 LATE_LICM = ("-b", "lto<O3> late-licm=off", "-c", "lto<O3>")
@@ -23,10 +25,10 @@ def case(name):
     return CASES / name / "input.ll"
 
 
-def run(*command, status=0, stdin=None):
+def run(*command, status=0, stdin=None, **options):
     """Runs a command, and checks its exit status unless that is None. Bytes that are not UTF-8 survive in the text."""
     done = subprocess.run([str(word) for word in command], input=stdin, capture_output=True, encoding="utf-8",
-                          errors="surrogateescape", timeout=TIME_LIMIT)
+                          errors="surrogateescape", timeout=TIME_LIMIT, **options)
     if status is not None:
         assert done.returncode == status, f"{done.args}\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}"
     return done
