@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 
+#include "model/input_facts.h"
 #include "model/program.h"
 #include "model/variant.h"
 
@@ -100,7 +101,8 @@ struct Observation {
   std::optional<MachineObservation> machine;
   std::optional<ProfileUse> profile;
   std::optional<ProgramObservation> program;
-  PIPEDIFF_FIELDS(ir, machine, profile, program)
+  InputFacts input;
+  PIPEDIFF_FIELDS(ir, machine, profile, program, input)
 };
 
 using Listings = std::map<std::string, std::string>;  ///< Canonical text, by function or global.

@@ -200,6 +200,17 @@ struct DeriveSamples {
   PIPEDIFF_FIELDS(profile)
 };
 
+/// Writes the bitcode in an object, an archive or a program to the files 0, 1, … of a folder. Answer: Extracted.
+struct Extract {
+  std::string file, folder;
+  PIPEDIFF_FIELDS(file, folder)
+};
+struct Extracted {
+  std::vector<std::string> members;  ///< For each file, the member of the archive that had it, if any.
+  int64_t objects_without_bitcode = 0;
+  PIPEDIFF_FIELDS(members, objects_without_bitcode)
+};
+
 /// The answer to any request that cannot be met.
 struct Refusal {
   bool input_at_fault = false;  ///< Else the variant is.
@@ -207,8 +218,9 @@ struct Refusal {
   PIPEDIFF_FIELDS(input_at_fault, message)
 };
 
-using Request = std::variant<Fork, Reap, Configure, Load, Run, Resume, List, Recall, SnapshotKey, Link, DeriveSamples>;
+using Request =
+    std::variant<Fork, Reap, Configure, Load, Run, Resume, List, Recall, SnapshotKey, Link, DeriveSamples, Extract>;
 using Reply = std::variant<Refusal, Forked, Reaped, Configured, Loaded, Paused, Finished, Broken, Listings, Histories,
-                           Snapshot, Linked>;
+                           Snapshot, Linked, Extracted>;
 
 }  // namespace pipediff

@@ -6,6 +6,7 @@
 
 #include "model/baseline_check.h"
 #include "model/fields.h"
+#include "model/input_facts.h"
 #include "model/long_text.h"
 #include "model/program.h"
 #include "model/shard.h"
@@ -133,8 +134,9 @@ struct ModuleResult {
   std::vector<GlobalResult> globals;             ///< Those that differ.
   std::optional<ProgramResult> program;
   std::optional<std::vector<ProfileResult>> profiles;
+  std::optional<std::vector<InputWarning>> warnings;
   PIPEDIFF_FIELDS(name, input, more_inputs, input_digest, status, ir_status, codegen_status, failure, counts,
-                  peak_memory_bytes, functions_compared, opcodes, functions, globals, program, profiles)
+                  peak_memory_bytes, functions_compared, opcodes, functions, globals, program, profiles, warnings)
 };
 
 struct Resolution {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "model/json.h"
+#include "report/input_notes.h"
 #include "report/measurements.h"
 #include "report/movers.h"
 #include "report/program_notes.h"
@@ -81,6 +82,7 @@ Json comparison_json(const Comparison& comparison) {
             {"functions", differing_functions(comparison)},
             {"lost_vector_loops", lost_vector_loops(comparison).size()},
             {"regressions", first_rows(comparison.regressions, as_it_is)},
+            {"warnings", input_notes(comparison)},
             {"notes", first_rows(program_notes(comparison),
                                  [](const std::string& note) { return clipped(note, longest_name); })},
             {"findings", first_rows(comparison.findings, finding_json)},

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <ranges>
 
+#include "report/input_notes.h"
 #include "report/measurements.h"
 #include "report/movers.h"
 #include "report/names.h"
@@ -122,6 +123,7 @@ class Section {
     for (const Regression& regression : comparison_.regressions | std::views::take(rows_))
       text_ += "- ❌ " + prose(regression.message) + "\n";
     text_ += remainder(comparison_.regressions.size(), rows_) + "\n" + prose(code_summary(comparison_)) + "\n";
+    for (const std::string& note : input_notes(comparison_)) text_ += "\n" + prose(note) + "\n";
     if (comparison_.time) text_ += "\n" + prose(cost_summary(*comparison_.time)) + "\n";
     const std::vector<std::string> notes = program_notes(comparison_);
     for (const std::string& note : notes | std::views::take(rows_)) text_ += "\n" + prose(note) + "\n";

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "report/input_notes.h"
 #include "report/measurements.h"
 #include "report/movers.h"
 #include "report/program_notes.h"
@@ -89,6 +90,7 @@ class ComparisonText {
       add_line("✗ " + regression.message, Colour::red);
     add_remainder(comparison_.regressions.size(), rows_);
     add_line(code_summary(comparison_));
+    for (const std::string& note : input_notes(comparison_)) add_line(note, Colour::yellow);
     if (comparison_.time) add_line(cost_summary(*comparison_.time));
     const std::vector<std::string> notes = program_notes(comparison_);
     for (const std::string& note : notes | std::views::take(3 * rows_)) add_line(clipped(note, 2 * screen_.width));

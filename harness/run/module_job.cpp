@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compare/input_warnings.h"
 #include "compare/outputs.h"
 #include "compare/spot_checks.h"
 #include "run/behaviour.h"
@@ -51,6 +52,8 @@ class ModuleJob {
       MatchResult& result = results.emplace_back(compare(sides, match.expect_same));
       result.module.input_digest = subject_.input_digest(*sides.baseline->variant);
       if (baseline.failure || candidate.failure) continue;
+      result.module.warnings = input_warnings({baseline.observation.input, candidate.observation.input},
+                                              {sides.baseline->variant, sides.candidate->variant});
       if (settings_.execute && subject_.program() != nullptr && !is_failure(result.module.status))
         execute(sides, result.module);
       result.passes = {baseline.passes, candidate.passes};

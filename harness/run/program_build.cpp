@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compare/input_warnings.h"
 #include "compare/program_merge.h"
 #include "run/diagnosis.h"
 #include "run/linker.h"
@@ -174,6 +175,7 @@ class ProgramBuilder {
         append_costs(whole.rounds[round], part.rounds[round], first_position);
       if (part.bisection.passes_run > 0)
         whole.bisection = {whole.bisection.passes_run + part.bisection.passes_run, part.bisection.last};
+      if (build.phase != Phase::post_link) add_facts(whole.observation.input, part.observation.input);
       if (part.observation.profile && build.phase != Phase::post_link)
         add_profile_use(whole.observation.profile, *part.observation.profile);
       if (settings_.trace)

@@ -31,7 +31,7 @@ if(LLVM_LINK_LLVM_DYLIB)
   target_link_libraries(worker PUBLIC LLVM)
 else()
   llvm_map_components_to_libnames(llvm_libraries AllTargetsAsmParsers AllTargetsCodeGens AllTargetsDescs AllTargetsInfos
-    Extensions IRReader LTO MCParser Passes)
+    Extensions IRReader LTO MCParser Object Passes)
   if(TARGET LLVMPlugins)
     list(APPEND llvm_libraries LLVMPlugins)
   endif()

@@ -4,6 +4,7 @@
 
 #include "worker/children.h"
 #include "worker/connection.h"
+#include "worker/embedded_bitcode.h"
 #include "worker/heap.h"
 #include "worker/link.h"
 #include "worker/module_reader.h"
@@ -45,6 +46,7 @@ class Server {
   static Refusal handle(const Resume&) { return {false, "the worker was resumed without having paused"}; }
   Listings handle(const List& request) { return session_->list(request); }
   static Linked handle(const Link& request) { return link_modules(request); }
+  static Extracted handle(const Extract& request) { return extract_bitcode(request); }
   Listings handle(const DeriveSamples& request) { return session_->derive_samples(request); }
   Histories handle(const Recall&) { return session_->tracer().histories(); }
   Snapshot handle(const SnapshotKey& key) { return session_->tracer().snapshot(key); }

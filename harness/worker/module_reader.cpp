@@ -1,9 +1,11 @@
 #include "worker/module_reader.h"
 
+#include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/IPO/WholeProgramDevirt.h>
 
@@ -33,6 +35,11 @@ std::optional<std::string> chosen_data_layout(llvm::StringRef own_triple, llvm::
 
 [[noreturn]] void refuse(const llvm::SMDiagnostic& problem, llvm::MemoryBufferRef buffer) {
   const std::string message = problem.getMessage().str();
+  if (llvm::hasUTF16ByteOrderMark({buffer.getBufferStart(), buffer.getBufferSize()}))
+    throw InputError("it is in UTF-16; save it as UTF-8");
+  if (const llvm::file_magic kind = llvm::identify_magic(buffer.getBuffer());
+      kind != llvm::file_magic::unknown && kind != llvm::file_magic::bitcode)
+    throw InputError("it is not IR; `pipediff corpus add` takes the bitcode out of objects and archives");
   if (problem.getLineNo() > 0)
     throw InputError(
         "line {}, column {}: {}; correct it, or if it is IR of a newer LLVM than {}, choose that with llvm=",

@@ -9,6 +9,7 @@
 #include "worker/canonical_ir.h"
 #include "worker/codegen.h"
 #include "worker/heap.h"
+#include "worker/input_facts.h"
 #include "worker/llvm_compat.h"
 #include "worker/module_reader.h"
 #include "worker/module_writer.h"
@@ -31,6 +32,7 @@ struct Session::State {
 
   llvm::LLVMContext context;
   ReadModule input;
+  InputFacts input_facts;
   std::unique_ptr<llvm::ModuleSummaryIndex> summary;
   Monitor monitor;
   std::optional<Tracer> tracer;
@@ -141,6 +143,7 @@ Session::Session(const Load& request)
                        request.input.count_branches_into, request.input.branch_counts}) {
   State& state = *state_;
   state.input = read_module(request, state.context);
+  state.input_facts = facts_of(*state.input.module);
   if (state.phase == Phase::pre_link) add_link_flags(*state.input.module, state.variants.front().lto);
   if (!state.summary_bytes.empty())
     state.summary = llvm::cantFail(llvm::getModuleSummaryIndex(llvm::MemoryBufferRef(state.summary_bytes, "summary")));
@@ -187,7 +190,8 @@ Reply Session::run(const Run& request) {
   if (!request.spot_checks.empty()) return Finished{.spot_checks_hold = state.run_spot_checks(pipeline, request)};
   state.run_steps_around_profile(pipeline, request);
 
-  Finished finished{.observation = {.profile = state.profile_use}, .bisection = state.monitor.bisection()};
+  Finished finished{.observation = {.profile = state.profile_use, .input = state.input_facts},
+                    .bisection = state.monitor.bisection()};
   Outputs outputs = request.outputs.value_or(Outputs());
   const int64_t peak_before_outputs = peak_resident_bytes();
   if (outputs.observation || outputs.bitcode || outputs.ir_text || state.phase == Phase::pre_link)

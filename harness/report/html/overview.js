@@ -24,6 +24,7 @@ function verdictCard(comparison) {
         el("li", {}, module ? el("a", {href: viewAddress("module", {module})}, message) : message)))),
     el("p", {}, summary, lost > 0 && [" ", el("a", {href: viewAddress("functions", {q: "no longer vectorised"})},
       `A loop is no longer vectorised in ${lost === 1 ? "1 function" : grouped(lost) + " functions"}.`)]),
+    comparison.warnings.map(warning => notice(warning)),
     cost && el("p", {}, cost.summary),
     shortList("notes", notes, rows => rows.map(note => el("p", {}, note))),
     command && commandBox(command));
