@@ -21,7 +21,8 @@ pkg_check_modules(DRIVER_LIBRARIES REQUIRED IMPORTED_TARGET libgit2 libxxhash li
 add_subdirectory(harness/valgrind)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS
-  harness/model/*_json.cpp harness/compare/*.cpp harness/store/*.cpp harness/run/*.cpp harness/report/*.cpp)
+  harness/model/*_json.cpp harness/compare/*.cpp harness/store/*.cpp harness/run/*.cpp harness/report/*.cpp
+  harness/curate/*.cpp)
 add_library(driver STATIC ${driver_sources})
 target_link_libraries(driver PUBLIC model nlohmann_json::nlohmann_json SQLiteCpp PkgConfig::DRIVER_LIBRARIES
   Threads::Threads)

@@ -51,6 +51,7 @@ Subcommand& pipeline_command();
 Subcommand& diff_command();
 Subcommand& reduce_command();
 Subcommand& export_command();
+Subcommand& corpus_command();
 Subcommand& baseline_command();
 Subcommand& history_command();
 Subcommand& doctor_command();

@@ -27,6 +27,7 @@ constexpr auto commands = std::to_array<CommandEntry>({
     {"diff", "Print the canonical diff of two IR files", diff_command},
     {"reduce", "Shrink a difference or a failure to a small module and a lit test", reduce_command},
     {"export", "Write a JSON report in another format, or as the feed of a dashboard", export_command},
+    {"corpus", "Add a project to a corpus; list, check or thin out its modules", corpus_command},
     {"baseline", "Record, show or accept the results that a suite is judged against", baseline_command},
     {"history", "Add a night to the history, or show its trends, steps and drift", history_command},
     {"doctor", "Say which LLVMs and counters there are, and measure this machine's noise", doctor_command},

@@ -206,7 +206,7 @@ struct Extract {
   PIPEDIFF_FIELDS(file, folder)
 };
 struct Extracted {
-  std::vector<std::string> members;  ///< For each file, the member of the archive that had it, if any.
+  std::vector<std::string> members;  ///< For each file, its archive member or its source, if one is needed.
   int64_t objects_without_bitcode = 0;
   PIPEDIFF_FIELDS(members, objects_without_bitcode)
 };

@@ -140,7 +140,8 @@ void apply_modifier(Variant& variant, std::string_view word) {
 }
 
 void anchor_path(std::string& word, const std::string& folder) {
-  for (const std::string_view name : {"plugin=", "pgo-use=", "sample-use=", "llvm="}) {
+  for (const std::string_view name : {"plugin=", "pgo-use=", "sample-use=", "llvm=", "-load-pass-plugin=",
+                                      "--load-pass-plugin=", "-profile-file=", "--profile-file="}) {
     if (!word.starts_with(name)) continue;
     const bool is_version = name == "llvm=" && word.find_first_not_of("0123456789", name.size()) == std::string::npos;
     if (!is_version && word.size() > name.size() && word[name.size()] != '/') word.insert(name.size(), folder + '/');
@@ -165,12 +166,20 @@ void check_size(std::string_view text) {
   if (std::ranges::count(text, '"') % 2 != 0) throw Error("the variant '{}' has a quote that is not closed", text);
 }
 
+/// As `split_words` reads it.
+std::string spelling_of(const std::string& word) {
+  if (word.find('"') != std::string::npos)
+    throw Error("'{}' has a quote in its path, which a variant cannot hold; rename the folder", word);
+  return word.find_first_of(" \t\r\n") == std::string::npos ? word : '"' + word + '"';
+}
+
 Variant start_variant(const std::string& word) {
   if (word.starts_with('-') || find_modifier(word) != nullptr)
     throw Error("a variant starts with a pipeline, not with '{0}'; write 'O2 {0}', or '+{0}' for a candidate", word);
   Variant variant;
-  variant.text = std::ranges::count(levels, word) != 0 ? "default<" + word + ">" : word;
-  if (word != "none") variant.pipeline = variant.text;
+  const std::string pipeline = std::ranges::count(levels, word) != 0 ? "default<" + word + ">" : word;
+  variant.text = spelling_of(pipeline);
+  if (word != "none") variant.pipeline = pipeline;
   return variant;
 }
 
@@ -203,9 +212,9 @@ Variant parse_variant(std::string_view text, const Variant* base, const std::str
     if (word.empty()) continue;
     if (!folder.empty()) anchor_path(word, folder);
     apply_modifier(variant, word);
-    variant.text +=
-        word.find_first_of(" \t\r\n") == word.npos ? fmt::format(" {}", word) : fmt::format(" \"{}\"", word);
+    variant.text += " " + spelling_of(word);
   }
+  check_size(variant.text);  // With its baseline and its folder.
   // Clang turns this on with a sample profile.
   const auto sets_inference = [](const std::string& flag) { return flag.starts_with("-sample-profile-use-profi"); };
   if (variant.pgo == Pgo::sample_use && std::ranges::none_of(variant.flags, sets_inference))

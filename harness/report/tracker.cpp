@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "model/json.h"
+#include "model/nesting_json.h"
 #include "report/feeds.h"
 #include "report/gzip.h"
 #include "report/measurements.h"
@@ -91,7 +92,7 @@ class TrackerFolder {
   explicit TrackerFolder(fs::path root) : root_(std::move(root)) {}
 
   OutputFiles add(const Tree& commit, const Night& night, const std::string& config) {
-    Tree branches = exists("data/commits.json") ? Tree::parse(read("data/commits.json")) : Tree::object();
+    Tree branches = exists("data/commits.json") ? read_json("data/commits.json") : Tree::object();
     if (!branches.contains("origin/main")) branches["origin/main"] = Tree::array();
     auto& commits = branches["origin/main"].get_ref<Tree::array_t&>();
     std::erase_if(commits, [&](const Tree& other) { return other.at("hash") == commit["hash"]; });
@@ -132,9 +133,18 @@ class TrackerFolder {
   bool exists(const std::string& name) const { return fs::exists(root_ / name); }
   std::string read(const std::string& name) { return read_file(last_read_ = root_ / name); }
 
+  Tree read_json(const std::string& name) {
+    const std::string text = read(name);
+    check_json_nesting(text);
+    return Tree::parse(text);
+  }
+
   Tree stats_of(const Tree& commit) {
     const std::string name = path_of(commit, "stats.msgpack.gz");
-    return exists(name) ? Tree::from_msgpack(gunzip(read(name))) : Tree::object();
+    if (!exists(name)) return Tree::object();
+    const std::string packed = gunzip(read(name));
+    check_msgpack_nesting(packed);
+    return Tree::from_msgpack(packed);
   }
 
   void put_stats(const Tree& commit, const Tree& stats) {

@@ -11,13 +11,7 @@
 namespace pipediff {
 namespace {
 
-constexpr std::string_view folder_manifest = "corpus.toml";
-
-std::string extension_of(const fs::path& path) { return boost::to_lower_copy(path.extension().string()); }
-
-bool is_module(const fs::path& path) {
-  return extension_of(path) == ".ll" || extension_of(path) == ".bc" || !language_of(path).empty();
-}
+constexpr int deepest_include = 100;
 
 class Collector {
  public:
@@ -32,6 +26,11 @@ class Collector {
       add_folder(path, path, input);
     else if (extension_of(path) == ".toml")
       add_manifest(path, input);
+    else if (extension_of(path) == ".json" || extension_of(path) == ".rs")
+      throw Error(
+          "'{0}' is no module; for a project's compile_commands.json or for Rust, first run `pipediff corpus add "
+          "CORPUS {0}`",
+          path.string());
     else
       entries.push_back({path.filename(), input, {{path, language_of(path)}}});
   }
@@ -40,9 +39,13 @@ class Collector {
 
  private:
   void add_manifest(const fs::path& path, const std::string& input) {
+    if (++depth_ > deepest_include)
+      throw Error("{}: manifests may include each other at most {} deep; list them side by side", path.string(),
+                  deepest_include);
     Manifest manifest = read_manifest(path);
     for (const fs::path& included : manifest.includes) add(included, input);
     for (CorpusEntry& entry : manifest.entries) entries.emplace_back(std::move(entry)).input = input;
+    --depth_;
   }
 
   void add_folder(const fs::path& folder, const fs::path& top, const std::string& input) {
@@ -62,6 +65,7 @@ class Collector {
   }
 
   std::set<fs::path> visited_;
+  int depth_ = 0;
 };
 
 /// Entries that share a name go by their paths, and if they share that too, by numbers.
@@ -72,15 +76,23 @@ void make_names_unique(std::vector<CorpusEntry>& entries) {
     if (uses[entry.name] > 1) entry.name = entry.files.front().path.lexically_normal();
   uses.clear();
   for (CorpusEntry& entry : entries)
-    if (const int use = ++uses[entry.name]; use > 1) entry.name += fmt::format(" ({})", use);
-}
-
-// A report may call a module by its path, because another input had one of the same name.
-bool answers_to(const CorpusEntry& entry, const std::string& name) {
-  return entry.name == name || entry.files.front().path.lexically_normal() == name;
+    for (int use = 0; (use = ++uses[entry.name]) > 1;) entry.name += fmt::format(" ({})", use);
 }
 
 }  // namespace
+
+std::string extension_of(const fs::path& path) { return boost::to_lower_copy(path.extension().string()); }
+
+bool is_module(const fs::path& path) {
+  return extension_of(path) == ".ll" || extension_of(path) == ".bc" || !language_of(path).empty();
+}
+
+fs::path without_dots(const fs::path& path) {
+  const fs::path shortened = path.lexically_normal();
+  std::error_code missing;
+  const bool is_elsewhere = shortened != path && fs::exists(path, missing) && !fs::equivalent(path, shortened, missing);
+  return is_elsewhere ? fs::canonical(path) : shortened;
+}
 
 std::string language_of(const fs::path& path) {
   const std::string extension = extension_of(path);
@@ -105,12 +117,16 @@ void select_entries(std::vector<CorpusEntry>& entries, const std::vector<std::st
   if (names.empty()) return;
   std::vector<std::string> known;
   std::ranges::transform(entries, std::back_inserter(known), &CorpusEntry::name);
-  for (const std::string& name : names)
-    if (std::ranges::none_of(entries, [&](const CorpusEntry& entry) { return answers_to(entry, name); }))
-      throw Error("{}", unknown_name("module", name, known));
+  const std::set<std::string> wanted(names.begin(), names.end());
+  std::set<std::string> missing = wanted;
   std::erase_if(entries, [&](const CorpusEntry& entry) {
-    return std::ranges::none_of(names, [&](const std::string& name) { return answers_to(entry, name); });
+    // A report may call a module by its path, because another input had one of the same name.
+    const std::string path = entry.files.front().path.lexically_normal();
+    missing.erase(entry.name);
+    missing.erase(path);
+    return !wanted.contains(entry.name) && !wanted.contains(path);
   });
+  if (!missing.empty()) throw Error("{}", unknown_name("module", *missing.begin(), known));
 }
 
 std::vector<CorpusEntry> corpus_for(const std::vector<std::string>& inputs, const RunSettings& settings) {

@@ -30,6 +30,9 @@ struct CorpusEntry {
   std::vector<std::string> more_inputs;
 };
 
+/// A folder that has this file stands for it.
+constexpr std::string_view folder_manifest = "corpus.toml";
+
 /// Names are unique. An input that does not exist, or no module at all, is an error.
 std::vector<CorpusEntry> collect_corpus(const std::vector<std::string>& inputs);
 
@@ -41,6 +44,15 @@ void select_entries(std::vector<CorpusEntry>& entries, const std::vector<std::st
 
 /// By the extension: "c", "c++", or empty for anything else.
 std::string language_of(const fs::path& path);
+
+/// In lower case, with its dot.
+std::string extension_of(const fs::path& path);
+
+/// By the extension: IR, C or C++.
+bool is_module(const fs::path& path);
+
+/// The same place without . and .. in its path. Links stay, unless a .. follows them.
+fs::path without_dots(const fs::path& path);
 
 /// For commands that work on one module.
 CorpusEntry single_entry(const std::vector<std::string>& inputs, const RunSettings& settings);

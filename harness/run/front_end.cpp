@@ -1,10 +1,13 @@
 #include "run/front_end.h"
 
 #include <algorithm>
+#include <iomanip>
 #include <ranges>
 #include <set>
+#include <sstream>
 
 #include "model/error.h"
+#include "store/text_file.h"
 
 namespace pipediff {
 namespace {
@@ -16,7 +19,11 @@ constexpr Limits front_end_limits{1800, int64_t{16} << 30};
 std::string dependency_list(const fs::path& source, const fs::path& headers_file) {
   std::set<std::string> files{source};
   const std::string headers = fs::exists(headers_file) ? read_file(headers_file) : "";
-  for (const auto line : std::views::split(headers, '\n')) files.emplace(line.begin(), line.end());
+  for (const auto line : std::views::split(headers, '\n')) {
+    std::string header;  // It is escaped as in C, but has no quotes.
+    std::istringstream('"' + std::string(line.begin(), line.end()) + '"') >> std::quoted(header);
+    files.insert(header);
+  }
   std::string list;
   for (const std::string& file : files) list.append(file).append(file.empty() ? "" : "\n");
   return list;
@@ -64,9 +71,13 @@ ModuleInput FrontEnd::read(const SourceFile& file, const Variant& variant) const
 // One entry lists the files that the command read last time. The other is keyed on their contents as well.
 std::string FrontEnd::compile(const SourceFile& file, const Variant& variant) const {
   const fs::path clang = toolchain_->tool("clang");
-  const fs::path folder = fs::absolute(file.folder / ".").lexically_normal();
+  const fs::path folder = without_dots(fs::absolute(file.folder / "."));
+  if (!fs::is_directory(folder))
+    throw Error("clang is to run in '{}', which is missing; correct its 'directory'", file.folder.string());
   // Its name ends up in the IR, which should not depend on where a corpus is checked out.
-  const fs::path relative = fs::absolute(file.path).lexically_normal().lexically_relative(folder);
+  fs::path relative = without_dots(fs::absolute(file.path)).lexically_relative(folder);
+  if (std::error_code missing; !fs::equivalent(folder / relative, file.path, missing))
+    relative = fs::proximate(file.path, folder, missing);  // The way out of the folder leads through a link.
   const bool keeps_name = file.folder.empty() || (file.path.is_absolute() && *relative.begin() == "..");
   const fs::path source = keeps_name ? file.path : relative;
   Command command{{clang}, folder};
@@ -105,11 +116,6 @@ std::string FrontEnd::compile(const SourceFile& file, const Variant& variant) co
   return std::move(compiled.output);
 }
 
-ModuleInput read_ir_file(const fs::path& path) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  ModuleInput input{path, read_file(path)};
-  if (input.bytes.starts_with(byte_order_mark)) input.bytes.erase(0, byte_order_mark.size());
-  return input;
-}
+ModuleInput read_ir_file(const fs::path& path) { return {path, read_text(path)}; }
 
 }  // namespace pipediff

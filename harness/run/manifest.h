@@ -12,4 +12,11 @@ struct Manifest {
 
 Manifest read_manifest(const fs::path& path);
 
+/// TOML has no way to spell bytes that are not UTF-8.
+bool fits_manifest(const CorpusEntry& entry);
+
+/// A manifest of these entries, for a file in that folder, which is absolute. Paths stay absolute only if they lead out
+/// of the folder.
+std::string manifest_text(const std::vector<CorpusEntry>& entries, const fs::path& folder);
+
 }  // namespace pipediff

@@ -8,6 +8,8 @@
 namespace pipediff {
 namespace {
 
+constexpr size_t most_comparisons = 1000;
+
 std::vector<std::string> keys_with(std::vector<std::string> keys) {
   keys.insert(keys.end(), {"inputs", "baseline"});
   for (const Setting& setting : all_settings()) keys.emplace_back(setting.name);
@@ -25,7 +27,8 @@ auto at_key(const TomlTable& table, const std::string& key, Action action) try {
 /// Applies the keys that may stand both at the top and in a comparison.
 void apply_shared_keys(const TomlTable& table, ComparisonPlan& plan) {
   if (table.has("inputs")) {
-    // A source that is reached by an absolute path has that path in its IR, and no baseline would match it.
+    // A source outside a manifest has its path in its IR just as it is given, and no baseline would match an absolute
+    // one.
     const fs::path folder = table.folder().is_absolute() ? fs::proximate(table.folder()) : table.folder();
     plan.inputs.clear();
     for (const std::string& input : table.values("inputs"))
@@ -53,6 +56,8 @@ Suite read_suite(const fs::path& path, const std::function<void(Settings&)>& ove
 
   std::vector<ComparisonPlan> plans;
   for (const TomlTable& section : document.sections("comparison")) {
+    if (plans.size() == most_comparisons)
+      section.fail("", fmt::format("a suite may have at most {} comparisons; split it", most_comparisons));
     section.allow_only(keys_with({"name", "candidate"}));
     ComparisonPlan plan = defaults;
     apply_shared_keys(section, plan);

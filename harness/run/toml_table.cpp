@@ -3,8 +3,10 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "model/error.h"
+#include "store/text_file.h"
 
 namespace pipediff {
 
@@ -15,6 +17,37 @@ struct TomlTable::Content {
 };
 
 namespace {
+
+constexpr int64_t largest_mib = 128;
+constexpr int most_key_parts = 16;
+
+/// The offset of the last character of the string or the comment that starts there.
+size_t end_of_text(std::string_view text, size_t start) {
+  const char quote = text[start];
+  if (quote == '#') return std::min(text.find('\n', start), text.size()) - 1;
+  const std::string triple(3, quote);
+  const size_t width = text.substr(start, 3) == triple ? 3 : 1;
+  size_t at = start + width;
+  while (at < text.size() && text.substr(at, width) != triple.substr(0, width))
+    at += quote == '"' && text[at] == '\\' ? 2 : 1;
+  // A long string may end in quotes of its own.
+  return width == 1 ? at : std::min(text.find_first_not_of(quote, at), text.size()) - 1;
+}
+
+// The library limits how deep brackets nest, but it also recurses once for each part of a dotted key.
+void check_key_depth(std::string_view text, const fs::path& path) {
+  int parts = 1;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '"' || letter == '\'' || letter == '#')
+      at = end_of_text(text, at);
+    else if (letter == '=' || letter == ',' || letter == '\n')
+      parts = 1;
+    else if (letter == '.' && ++parts > most_key_parts)
+      throw Error("{}:{}: a key may have at most {} parts; put a name with dots in quotes", path.string(),
+                  1 + std::ranges::count(text.substr(0, at), '\n'), most_key_parts);
+  }
+}
 
 std::optional<std::string> scalar_text(const toml::node& node) {
   if (node.is_string()) return node.as_string()->get();
@@ -27,8 +60,12 @@ std::optional<std::string> scalar_text(const toml::node& node) {
 }  // namespace
 
 TomlTable TomlTable::read(const fs::path& path) try {
-  const auto document = std::make_shared<const toml::table>(toml::parse(read_file(path)));
-  return TomlTable(std::make_shared<Content>(Content{path, document, document.get()}));
+  const std::string text = read_text(path, largest_mib);
+  check_key_depth(text, path);
+  const auto document = std::make_shared<const toml::table>(toml::parse(text));
+  // A link to a suite or a manifest stands for the real one, paths and all.
+  const fs::path file = fs::is_symlink(path) && fs::is_regular_file(path) ? fs::proximate(path) : path;
+  return TomlTable(std::make_shared<Content>(Content{file, document, document.get()}));
 } catch (const toml::parse_error& error) {
   throw Error("{}:{}: this is not valid TOML in UTF-8: {}", path.string(), error.source().begin.line,
               error.description());
@@ -93,6 +130,12 @@ std::vector<TomlTable> TomlTable::sections(const std::string& key) const {
 void TomlTable::fail(const std::string& key, const std::string& message) const {
   const toml::node* place = has(key) ? content_->table->get(key) : content_->table;
   throw Error("{}:{}: {}", content_->file.string(), place->source().begin.line, message);
+}
+
+std::string toml_string(const std::string& text) {
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return std::move(quoted).str();
 }
 
 }  // namespace pipediff

@@ -41,4 +41,7 @@ class TomlTable {
   std::shared_ptr<const Content> content_;
 };
 
+/// With quotes and escapes.
+std::string toml_string(const std::string& text);
+
 }  // namespace pipediff

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "model/error.h"
+#include "store/text_file.h"
 
 namespace pipediff {
 namespace {
@@ -144,8 +145,7 @@ class Reader {
 };
 
 std::istringstream stream_of(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  return std::istringstream(std::string(text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)));
+  return std::istringstream(std::string(without_byte_order_mark(text)));
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "worker/embedded_bitcode.h"
 
 #include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Object/Archive.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/Path.h>
@@ -22,10 +24,19 @@ T checked(llvm::Expected<T> value) {
 llvm::StringRef bitcode_section(const llvm::object::ObjectFile& object) {
   llvm::StringRef for_lto;
   for (const llvm::object::SectionRef& section : object.sections()) {
-    if (section.isBitcode()) return checked(section.getContents());
-    if (checked(section.getName()) == ".llvm.lto") for_lto = checked(section.getContents());
+    const llvm::StringRef name = checked(section.getName());
+    // isBitcode knows only Mach-O's section.
+    if (name == ".llvmbc" || section.isBitcode()) return checked(section.getContents());
+    if (name == ".llvm.lto") for_lto = checked(section.getContents());
   }
   return for_lto;
+}
+
+/// The name of the file from which a module was compiled; empty if it cannot be read.
+std::string source_of(llvm::StringRef bitcode) {
+  llvm::LLVMContext context;
+  const auto module = llvm::expectedToOptional(llvm::getLazyBitcodeModule({bitcode, ""}, context, true));
+  return module ? llvm::sys::path::filename((*module)->getSourceFileName()).str() : "";
 }
 
 class Extractor {
@@ -55,7 +66,7 @@ class Extractor {
     }
     const std::vector<std::string_view> streams = bitcode_streams(bitcode);
     if (streams.empty()) ++extracted.objects_without_bitcode;
-    for (const std::string_view stream : streams) write(stream, member);
+    for (const std::string_view stream : streams) write(stream, streams.size() > 1 ? source_of(stream) : member);
   }
 
   Extracted extracted;

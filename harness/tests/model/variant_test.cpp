@@ -25,6 +25,21 @@ TEST(Variant, WritesOutALevel) {
   EXPECT_EQ(parse_variant("none").pipeline, "");
 }
 
+TEST(Variant, KeepsThePipelinesQuotesInItsText) {
+  const Variant variant = parse_variant("\"print<a b>\" probes");
+  EXPECT_EQ(parse_variant(variant.text).pipeline, "print<a b>");
+}
+
+TEST(Variant, RefusesAFolderThatItsTextCouldNotHold) {
+  EXPECT_THROW(parse_variant("O2 plugin=a.so", nullptr, "the \"new\" suite"), Error);
+}
+
+TEST(Variant, StartsThePathsOfOptsFlagsAtTheFolderToo) {
+  const Variant variant = parse_variant("O2 --load-pass-plugin=a.so -profile-file=p", nullptr, "suite");
+  EXPECT_EQ(variant.plugins, Words{"suite/a.so"});
+  EXPECT_EQ(variant.profile, "suite/p");
+}
+
 TEST(Variant, ReadsModifiers) {
   const Variant variant = parse_variant("O2 probes strip-debug llvm=19 plugin=a.so --unroll-count=2 -verify-each");
   EXPECT_TRUE(variant.probes);
