@@ -23,7 +23,7 @@ void diff_two_listings(benchmark::State& state) {
   for ([[maybe_unused]] auto round : state) benchmark::DoNotOptimize(diff_listings(baseline, candidate));
   state.SetItemsProcessed(state.iterations() * state.range(0));
 }
-BENCHMARK(diff_two_listings)->Arg(100)->Arg(1000)->Arg(10'000)->Unit(benchmark::kMicrosecond);
+BENCHMARK(diff_two_listings)->Arg(100)->Arg(1000)->Arg(10'000)->Arg(100'000)->Unit(benchmark::kMicrosecond);
 
 }  // namespace
 }  // namespace pipediff

@@ -75,7 +75,6 @@ class BaselineCommand : public Subcommand {
 
   Report given_report(const Suite& suite) const {
     Report report = read_report(report_file_);
-    if (action_ != "accept") require_whole_run(report, report_file_);
     std::erase_if(report.comparisons, [&](const Comparison& comparison) {
       return std::ranges::count(suite.plans, comparison.name, &ComparisonPlan::name) == 0;
     });

@@ -22,7 +22,8 @@ std::function<void(Report&)> baseline_judge(const Suite& suite, const BaselineFo
     for (Comparison& comparison : report.comparisons) {
       if (!stored.contains(comparison.name)) continue;
       const auto& [baseline, options] = stored.at(comparison.name);
-      judge_against(comparison, report.host_triple, baseline, options);
+      judge_against(comparison, report.host_triple, baseline, {options.strict, options.whole_corpus && !report.shard});
+      if (comparison.portion) comparison.portion->strict = options.strict;
       comparison.stored_baseline->file = folder.file_of(comparison.name);
       describe_news(comparison);
     }

@@ -45,6 +45,7 @@ struct CommandEntry {
 
 Subcommand& ab_command();
 Subcommand& run_suite_command();
+Subcommand& merge_command();
 Subcommand& show_command();
 Subcommand& emit_command();
 Subcommand& pipeline_command();

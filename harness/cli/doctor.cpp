@@ -2,6 +2,8 @@
 
 #include "cli/console.h"
 #include "cli/run_options.h"
+#include "report/text.h"
+#include "run/capacity.h"
 #include "run/counters.h"
 #include "run/lane.h"
 #include "store/cache.h"
@@ -63,7 +65,10 @@ class Doctor : public Subcommand {
   int run() override {
     print_llvms();
     print_counters();
-    print(fmt::format("Cores\n  {}\nCache\n  {}\n", usable_cores().size(), Cache::of_user().folder().string()));
+    const Capacity& room = own_capacity();
+    print(fmt::format("Cores\n  {}, and {} of memory: {} at a time\nCache\n  {}\n", room.cores,
+                      mebibytes(room.memory_bytes), counted(room.jobs(), "module"),
+                      Cache::of_user().folder().string()));
     print(fmt::format("Shipped corpus and suites\n  {}\n", fs::canonical(sample_source()).parent_path().string()));
     print_noise();
     return 0;

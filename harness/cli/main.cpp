@@ -21,6 +21,7 @@ constexpr const char* summary =
 constexpr auto commands = std::to_array<CommandEntry>({
     {"ab", "Compare one or more candidates with a baseline", ab_command},
     {"run", "Run a suite of comparisons", run_suite_command},
+    {"merge", "Join the reports of a run's shards", merge_command},
     {"show", "Print the diff of a function", show_command},
     {"emit", "Print one variant's output, as opt -S would", emit_command},
     {"pipeline", "List a variant's passes, or two variants' side by side", pipeline_command},

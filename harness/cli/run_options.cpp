@@ -9,7 +9,6 @@
 #include "compare/bisection.h"
 #include "model/error.h"
 #include "report/formats.h"
-#include "report/news_text.h"
 #include "report/perfetto.h"
 #include "report/terminal.h"
 #include "report/trend_text.h"
@@ -71,46 +70,65 @@ std::vector<ComparisonPlan> VariantOptions::plans(const std::vector<std::string>
   return plans;
 }
 
-void OutputOptions::declare(std::vector<Argument>& arguments) {
+void ReportOptions::declare(std::vector<Argument>& arguments) {
   for (const ReportFormat& format : report_formats)
     arguments.push_back(
         {fmt::format("--{}", format.option), "FILE", std::string(format.help), store_in(files_[format.option])});
-  arguments.push_back({"--trace", "FILE", "Also write a trace of both sides, for Perfetto", store_in(trace_)});
+  arguments.push_back({"--details", "", "Print the tables of every comparison, however many there are",
+                       [this](const std::string& value) { details_ = value == "true"; }});
   history_.declare(arguments);
-  bisection_.declare(arguments);
 }
 
-int OutputOptions::run_and_report(std::vector<ComparisonPlan> plans, const std::function<void(Report&)>& judge) const {
-  const bool shows_diffs = files_.contains("html") && !files_.at("html").empty();
-  for (ComparisonPlan& plan : plans) {
-    plan.settings.run.diffs = plan.settings.run.diffs || shows_diffs;
-    plan.settings.run.spans = !trace_.empty();
-    check_settings(plan.settings);
-  }
+void ReportOptions::check() const {
   for (const auto& [option, file] : files_) check_output(file);
-  check_output(trace_);
   history_.check();
+}
 
-  std::optional<RunResult> result = bisection_.build_and_run(plans);
-  if (!result) return bisect_skip;
-  Report& report = result->report;
-  if (judge) judge(report);
+void ReportOptions::publish(Report& report, const std::string& build) const {
   // An alert is given only once, so the night counts only when the reports that tell of it are written.
   std::optional<History> history;
-  if (!history_.file.empty()) {
-    history_.add(history.emplace(history_.file, History::Access::write), report, bisection_.build);
+  if (has_history()) {
+    history_.add(history.emplace(history_.file, History::Access::write), report, build);
     history_.judge(*history, report);
   }
   for (const ReportFormat& format : report_formats)
     if (const std::string& file = files_.at(format.option); !file.empty())
       stream_file(file, [&](const Sink& sink) { format.write(report, sink); });
-  if (!trace_.empty()) write_file(trace_, perfetto_trace(result->timelines));
   if (history) history->commit();
 
   const Screen screen = output_screen();
   const std::string alerts = report.trends ? alerts_text(*report.trends, screen) : "";
-  print(terminal_report(report, screen) + news_text(report, screen) + (alerts.empty() ? "" : "\n") + alerts);
-  return bisection_.status_of(report, plans);
+  print((details_ ? detailed_report(report, screen) : terminal_report(report, screen)) + (alerts.empty() ? "" : "\n") +
+        alerts);
+}
+
+void OutputOptions::declare(std::vector<Argument>& arguments) {
+  reports_.declare(arguments);
+  arguments.push_back({"--trace", "FILE", "Also write a trace of both sides, for Perfetto", store_in(trace_)});
+  arguments.push_back({"--shard", "I/N", "Do only part I, from 1, of N even parts; `pipediff merge` joins them",
+                       [this](const std::string& value) { shard_ = parse_shard(value); }});
+  bisection_.declare(arguments);
+}
+
+int OutputOptions::run_and_report(std::vector<ComparisonPlan> plans, const std::function<void(Report&)>& judge) const {
+  for (ComparisonPlan& plan : plans) {
+    plan.settings.run.diffs = plan.settings.run.diffs || reports_.needs_diffs();
+    plan.settings.run.spans = !trace_.empty();
+    plan.settings.run.shard = shard_;
+    check_settings(plan.settings);
+  }
+  if (shard_ && reports_.has_history())
+    throw Error("a shard's totals are no night of the history; give --history to `pipediff merge`");
+  if (shard_ && bisection_.bisecting) throw Error("a shard cannot judge a commit; bisect without --shard");
+  reports_.check();
+  check_output(trace_);
+
+  std::optional<RunResult> result = bisection_.build_and_run(plans);
+  if (!result) return bisect_skip;
+  if (judge) judge(result->report);
+  if (!trace_.empty()) stream_file(trace_, [&](const Sink& sink) { write_perfetto_trace(result->timelines, sink); });
+  reports_.publish(result->report, bisection_.build);
+  return bisection_.status_of(result->report, plans);
 }
 
 RunResult run_with_progress(const std::vector<ComparisonPlan>& plans) {

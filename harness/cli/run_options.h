@@ -31,6 +31,25 @@ class VariantOptions {
   std::vector<std::string> candidates_;
 };
 
+/// What is written of a report, and printed.
+class ReportOptions {
+ public:
+  void declare(std::vector<Argument>& arguments);
+  bool needs_diffs() const { return !files_.at("html").empty(); }
+  bool has_history() const { return !history_.file.empty(); }
+
+  /// Fails now, rather than after a long run, if `publish` would.
+  void check() const;
+
+  /// The history may add regressions. `build` is what its reproducers are to pass to --build.
+  void publish(Report& report, const std::string& build = "") const;
+
+ private:
+  std::map<std::string_view, std::string> files_;
+  bool details_ = false;
+  HistoryOptions history_;
+};
+
 /// What a run writes, and how it ends.
 class OutputOptions {
  public:
@@ -40,9 +59,9 @@ class OutputOptions {
   int run_and_report(std::vector<ComparisonPlan> plans, const std::function<void(Report&)>& judge = {}) const;
 
  private:
-  std::map<std::string_view, std::string> files_;
+  ReportOptions reports_;
   std::string trace_;
-  HistoryOptions history_;
+  std::optional<Shard> shard_;
   BisectOptions bisection_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "compare/metrics.h"
 #include "model/error.h"
 
 namespace pipediff {
@@ -46,19 +47,11 @@ class Figures {
   }
 
   void add(Scope scope, std::string_view name, const Counts& counts, const std::optional<Pair<int64_t>>& memory) {
-    const auto exact = [&](Metric metric, const auto& pair, double noise = 0) {
-      if (!pair) return;
-      const Pair<double> value{static_cast<double>(pair->baseline), static_cast<double>(pair->candidate)};
-      const double growth = value.candidate - value.baseline * (1 + rounding) - noise;
+    for (const auto& [metric, value] : metric_values(counts, memory)) {
+      const double growth =
+          value.candidate - value.baseline * (1 + rounding) - (metric == Metric::memory ? memory_noise_bytes : 0);
       if (growth > 0) all.push_back({metric, scope, name, value, growth});
-    };
-    exact(Metric::memory, memory, memory_noise_bytes);
-    exact(Metric::ir, counts.ir);
-    exact(Metric::weighted_cost, counts.weighted_cost);
-    exact(Metric::machine, counts.machine);
-    exact(Metric::text_bytes, counts.text_bytes);
-    exact(Metric::stack_bytes, counts.stack_bytes);
-    exact(Metric::spills, counts.spills);
+    }
   }
 };
 
@@ -69,8 +62,7 @@ void check_subject(const Budget& budget, const Comparison& comparison) {
     std::ranges::transform(comparison.modules, std::back_inserter(names), &ModuleResult::name);
   else if (comparison.time)
     std::ranges::transform(comparison.time->passes, std::back_inserter(names), &CostRow::name);
-  if (std::ranges::count(names, budget.name) == 0)
-    throw Error("a budget is for an {}", unknown_name(name_of(budget.scope), budget.name, names));
+  check_budget_name(budget, names);
 }
 
 std::optional<double> limit_for(const Figure& figure, const std::vector<Budget>& budgets) {
@@ -92,9 +84,18 @@ std::string describe(const Figure& figure, double limit) {
 
 }  // namespace
 
+void check_budget_name(const Budget& budget, const std::vector<std::string>& names) {
+  if (budget.name != "*" && std::ranges::count(names, budget.name) == 0)
+    throw Error("a budget is for an {}", unknown_name(name_of(budget.scope), budget.name, names));
+}
+
 std::vector<Regression> exceeded_budgets(const Comparison& comparison, std::vector<Budget> budgets) {
-  for (const Budget& budget : budgets) check_subject(budget, comparison);
   budgets.insert(budgets.begin(), {.percent = default_time_percent});
+  if (comparison.portion)
+    std::erase_if(budgets,
+                  [](const Budget& budget) { return budget.scope != Scope::module || budget.metric == Metric::time; });
+  else
+    for (const Budget& budget : budgets) check_subject(budget, comparison);
   std::vector<Regression> regressions;
   for (const Figure& figure : Figures(comparison).all) {
     const std::optional<double> limit = limit_for(figure, budgets);

@@ -1,7 +1,10 @@
 #include "compare/cost_table.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <list>
+#include <mutex>
 #include <ranges>
 
 #include "compare/pipeline_alignment.h"
@@ -21,7 +24,12 @@ constexpr double least_share_of_module = 0.002;
 constexpr size_t kept_functions = 10'000;
 constexpr size_t reported_functions = 100;
 
-using Rounds = std::vector<Pair<double>>;
+/// In the order of `Family`, and of `Kind`.
+constexpr std::array families{&CostReport::phases,   &CostReport::passes,  &CostReport::positions,
+                              &CostReport::analyses, &CostReport::modules, &CostReport::functions};
+constexpr auto kind_names = std::to_array<std::string_view>({"", "analysis", "manager", "pass"});
+
+Estimate estimate_of(const CostRow& row) { return {{row.baseline, row.candidate}, row.spread}; }
 
 double change_of(const CostRow& row) { return std::abs(row.candidate - row.baseline); }
 
@@ -34,190 +42,280 @@ void trim_functions(std::vector<CostRow>& rows) {
 
 }  // namespace
 
+/// Numbers the rows that modules have in common, so that adding a module compares no names.
+class CostTable::Numbering {
+ public:
+  static size_t number_of(Key key) {
+    const std::scoped_lock lock(mutex);
+    return numbers.try_emplace(std::move(key), numbers.size()).first->second;
+  }
+
+  /// In the order of their keys.
+  template <class Visit>
+  static void for_each(Visit visit) {
+    const std::scoped_lock lock(mutex);
+    for (const auto& [key, number] : numbers) visit(key, number);
+  }
+
+ private:
+  static inline std::mutex mutex;
+  static inline std::map<Key, size_t> numbers;
+};
+
+/// Which rows each pass of two pipelines counts towards.
+class CostTable::Layout {
+ public:
+  struct Targets {
+    std::string analysis;
+    std::vector<std::pair<size_t, Kind>> rows;
+  };
+
+  /// Nearly all modules of a comparison have the same pipelines, so each thread keeps the latest few.
+  static Layout& of(const PassList& baseline, const PassList& candidate) {
+    constexpr size_t most_kept = 32;
+    thread_local std::list<Layout> kept;
+    const auto same = [](const PassList& one, const PassList& other) {
+      return std::ranges::equal(one, other, [](const auto& a, const auto& b) { return a.fields() == b.fields(); });
+    };
+    for (Layout& layout : kept)
+      if (same(layout.passes_.baseline, baseline) && same(layout.passes_.candidate, candidate)) return layout;
+    if (kept.size() == most_kept) kept.pop_back();
+    return kept.emplace_front(baseline, candidate);
+  }
+
+  Layout(const PassList& baseline, const PassList& candidate)
+      : passes_{baseline, candidate},
+        alignment_(align_pipelines(baseline, candidate)),
+        targets_{Positions(baseline.size()), Positions(candidate.size())} {}
+
+  const Targets& targets_of(Side side, const PassCost& cost) {
+    std::vector<Targets>& known = (side == Side::baseline ? targets_.baseline : targets_.candidate).at(cost.position);
+    const auto found = std::ranges::find(known, cost.analysis, &Targets::analysis);
+    return found != known.end() ? *found : known.emplace_back(find_targets(side, cost));
+  }
+
+ private:
+  using Positions = std::vector<std::vector<Targets>>;
+
+  Targets find_targets(Side side, const PassCost& cost) const {
+    const auto on_side = [&](const auto& pair) {
+      return (side == Side::baseline ? pair.baseline : pair.candidate)[cost.position];
+    };
+    const auto [left, right] = alignment_.slots[on_side(alignment_.slot_of_position)];
+    const PassEntry& pass = right ? passes_.candidate[*right] : passes_.baseline[left.value()];
+    std::string position = position_label(pass);
+    if (!left || !right) position += left ? " (baseline only)" : " (candidate only)";
+    Targets targets{cost.analysis};
+    const auto add = [&](Key key, Kind kind = Kind::none) {
+      targets.rows.emplace_back(Numbering::number_of(std::move(key)), kind);
+    };
+    // Passes that align may be in different phases, where only one side uses LTO.
+    add({Family::phases, name_of(on_side(passes_).phase)});
+    add({Family::positions, position});
+    if (cost.analysis.empty()) {
+      add({Family::passes, pass.name}, pass.container ? Kind::manager : Kind::pass);
+    } else {
+      add({Family::passes, cost.analysis}, Kind::analysis);
+      add({Family::analyses, cost.analysis, position});
+    }
+    return targets;
+  }
+
+  Pair<PassList> passes_;
+  Alignment alignment_;
+  Pair<Positions> targets_;
+};
+
 /// Sorts the amounts of one module's rounds into rows.
 class CostTable::ModuleRounds {
  public:
   struct Series {
-    Rounds rounds;
+    std::vector<Pair<double>> rounds;  ///< Empty until it has an amount.
     double once = 0;
     Kind kind = Kind::none;
   };
 
-  ModuleRounds(const std::string& module, const SideResult& baseline, const SideResult& candidate)
-      : module_(module),
-        sides_{&baseline, &candidate},
-        alignment_(align_pipelines(baseline.passes, candidate.passes)),
-        count_(std::min(baseline.rounds.size(), candidate.rounds.size())),
-        slots_(alignment_.slots.size()) {
-    total.rounds.resize(count_);
-    add(baseline.once, baseline.passes, alignment_.slot_of_position.baseline,
-        [](Series& series) -> double& { return series.once; });
+  ModuleRounds(const SideResult& baseline, const SideResult& candidate)
+      : layout_(Layout::of(baseline.passes, candidate.passes)),
+        count_(std::min(baseline.rounds.size(), candidate.rounds.size())) {
+    add(baseline.once, Side::baseline, [](Series& series) -> double& { return series.once; });
     for (size_t i = 0; i < count_; ++i) {
-      add(baseline.rounds[i], baseline.passes, alignment_.slot_of_position.baseline,
-          [i](Series& series) -> double& { return series.rounds[i].baseline; });
-      add(candidate.rounds[i], candidate.passes, alignment_.slot_of_position.candidate,
-          [i](Series& series) -> double& { return series.rounds[i].candidate; });
+      add(baseline.rounds[i], Side::baseline, [i](Series& series) -> double& { return series.rounds[i].baseline; });
+      add(candidate.rounds[i], Side::candidate, [i](Series& series) -> double& { return series.rounds[i].candidate; });
     }
   }
 
   Series total;
-  std::map<Key, Series> rows;
+  std::vector<Series> pipeline_rows;
+  std::map<std::string_view, Series> functions;
 
  private:
   template <class Cell>
-  void add(const Costs& costs, const PassList& passes, const std::vector<uint32_t>& slot_of_position, Cell cell) {
-    cell(total) += static_cast<double>(costs.total);
+  void add(const Costs& costs, Side side, Cell cell) {
+    const auto add_to = [&](Series& series, int64_t amount) {
+      series.rounds.resize(count_);
+      cell(series) += static_cast<double>(amount);
+    };
+    add_to(total, costs.total);
     for (const PassCost& cost : costs.passes) {
-      const uint32_t slot = slot_of_position.at(cost.position);
-      std::vector<Series*>& targets = slots_[slot][cost.analysis];
-      if (targets.empty()) targets = rows_for(slot, cost.analysis);
-      for (Series* series : targets) cell(*series) += static_cast<double>(cost.amount);
-      // Passes that align may be in different phases, where only one side uses LTO.
-      const Phase phase = passes[cost.position].phase;
-      if (phases_[phase] == nullptr) phases_[phase] = &row({Family::phases, name_of(phase)});
-      cell(*phases_[phase]) += static_cast<double>(cost.amount);
+      for (const auto& [number, kind] : layout_.targets_of(side, cost).rows) {
+        if (number >= pipeline_rows.size()) pipeline_rows.resize(number + 1);
+        add_to(pipeline_rows[number], cost.amount);
+        pipeline_rows[number].kind = std::max(pipeline_rows[number].kind, kind);
+      }
     }
-    for (const auto& [name, amount] : costs.functions)
-      cell(row({Family::functions, name, module_})) += static_cast<double>(amount);
+    for (const auto& [name, amount] : costs.functions) add_to(functions[name], amount);
   }
 
-  std::vector<Series*> rows_for(uint32_t slot, const std::string& analysis) {
-    const auto [left, right] = alignment_.slots[slot];
-    const PassEntry& pass = right ? sides_.candidate->passes[*right] : sides_.baseline->passes[left.value()];
-    std::string position = position_label(pass);
-    if (!left || !right) position += left ? " (baseline only)" : " (candidate only)";
-    std::vector<Series*> targets{&row({Family::positions, position})};
-    const std::string& name = analysis.empty() ? pass.name : analysis;
-    targets.push_back(&row({Family::passes, name}));
-    targets.back()->kind = std::max(targets.back()->kind, !analysis.empty() ? Kind::analysis
-                                                          : pass.container  ? Kind::manager
-                                                                            : Kind::pass);
-    if (!analysis.empty()) targets.push_back(&row({Family::analyses, analysis, position}));
-    return targets;
-  }
-
-  Series& row(Key key) {
-    Series& series = rows[std::move(key)];
-    series.rounds.resize(count_);
-    return series;
-  }
-
-  const std::string& module_;
-  Pair<const SideResult*> sides_;
-  Alignment alignment_;
+  Layout& layout_;
   size_t count_;
-  std::vector<std::map<std::string, std::vector<Series*>>> slots_;
-  std::map<Phase, Series*> phases_;
 };
 
 CostTable CostTable::of_module(const std::string& module, const SideResult& baseline, const SideResult& candidate,
                                Counter counter) {
-  ModuleRounds measured(module, baseline, candidate);
+  const ModuleRounds measured(baseline, candidate);
+  const auto rounds = static_cast<int>(measured.total.rounds.size());
   const Estimate repeated = estimate_rounds(measured.total.rounds);
-  CostTable table;
-  table.rounds_ = static_cast<int>(measured.total.rounds.size());
   std::optional<double> drift;
   if (repeated.spread && repeated.mean.baseline > 0)
-    drift = table.rounds_ * repeated.spread->baseline_variance / std::pow(repeated.mean.baseline, 2);
+    drift = rounds * repeated.spread->baseline_variance / std::pow(repeated.mean.baseline, 2);
 
-  const auto estimate = [&](const ModuleRounds::Series& series) {
+  const auto row_of = [&](const ModuleRounds::Series& series) {
+    if (series.rounds.empty()) return Row();
     Estimate sum = estimate_rounds(series.rounds);
     sum += estimate_shared(series.once, drift);
-    return counter == Counter::cpu_time ? sum.scaled(1e-9) : estimate_counted(sum.mean);
+    return Row{counter == Counter::cpu_time ? sum.scaled(1e-9) : estimate_counted(sum.mean), rounds, series.kind};
   };
-  table.total_ = estimate(measured.total);
-  measured.rows[{Family::modules, module}] = measured.total;
-  while (!measured.rows.empty()) {
-    auto entry = measured.rows.extract(measured.rows.begin());
-    const Row row{estimate(entry.mapped()), table.rounds_, entry.mapped().kind};
-    if (entry.key().family == Family::functions) {
-      ++table.functions_measured_;
-      if (std::max(row.estimate.mean.baseline, row.estimate.mean.candidate) <
-          least_share_of_module * table.total_.mean.baseline)
-        continue;
-      ++table.function_rows_;
-    }
-    table.rows_.emplace_hint(table.rows_.end(), std::move(entry.key()), row);
+  CostTable table;
+  table.modules_[{Family::modules, module}] = table.total_ = row_of(measured.total);
+  table.pipeline_rows_.reserve(measured.pipeline_rows.size());
+  std::ranges::transform(measured.pipeline_rows, std::back_inserter(table.pipeline_rows_), row_of);
+  table.functions_measured_ = std::ssize(measured.functions);
+  for (const auto& [name, series] : measured.functions) {
+    const Row row = row_of(series);
+    if (std::max(row.estimate.mean.baseline, row.estimate.mean.candidate) >=
+        least_share_of_module * table.total_.estimate.mean.baseline)
+      table.functions_[{Family::functions, std::string(name), module}] = row;
   }
   return table;
 }
 
-void CostTable::add_modules(const CostTable& other) {
-  total_ += other.total_;
-  rounds_ = other.rounds_;
-  for (const auto& [key, row] : other.rows_) {
-    Row& sum = rows_[key];
-    sum.estimate += row.estimate;
-    sum.rounds = row.rounds;
-    sum.kind = std::max(sum.kind, row.kind);
+CostTable CostTable::of_report(const CostReport& report) {
+  CostTable table;
+  table.total_ = {estimate_of(report.total), report.rounds};
+  table.functions_measured_ = report.functions_measured;
+  for (size_t family = 0; family < families.size(); ++family) {
+    for (const CostRow& row : report.*families[family]) {
+      const Key key{static_cast<Family>(family), row.name, row.within.value_or("")};
+      const size_t kind = std::ranges::find(kind_names, row.kind.value_or("")) - kind_names.begin();
+      Row& sum = key.family == Family::modules     ? table.modules_[key]
+                 : key.family == Family::functions ? table.functions_[key]
+                                                   : table.numbered_row(Numbering::number_of(key));
+      sum = {estimate_of(row), report.rounds, kind < kind_names.size() ? static_cast<Kind>(kind) : Kind::none};
+    }
   }
-  function_rows_ += other.function_rows_;
+  return table;
+}
+
+CostTable::Row& CostTable::numbered_row(size_t number) {
+  if (number >= pipeline_rows_.size()) pipeline_rows_.resize(number + 1);
+  return pipeline_rows_[number];
+}
+
+void CostTable::combine(const CostTable& other, void (*add)(Row&, const Row&)) {
+  const auto add_if_measured = [&](Row& row, const Row& more) {
+    if (more.rounds == 0) return;
+    add(row, more);
+    row.kind = std::max(row.kind, more.kind);
+  };
+  add_if_measured(total_, other.total_);
+  for (size_t number = other.pipeline_rows_.size(); number-- > 0;)
+    add_if_measured(numbered_row(number), other.pipeline_rows_[number]);
+  for (const auto& [key, row] : other.modules_) add_if_measured(modules_[key], row);
+  for (const auto& [key, row] : other.functions_) add_if_measured(functions_[key], row);
+}
+
+void CostTable::add_modules(const CostTable& other) {
+  combine(other, [](Row& sum, const Row& more) {
+    sum.estimate += more.estimate;
+    sum.rounds = sum.rounds == 0 ? more.rounds : std::min(sum.rounds, more.rounds);
+  });
   functions_measured_ += other.functions_measured_;
-  if (function_rows_ > 2 * kept_functions) forget_cheap_functions();
+  if (functions_.size() > 2 * kept_functions) forget_cheap_functions();
 }
 
 void CostTable::forget_cheap_functions() {
-  std::vector<std::pair<double, decltype(rows_)::iterator>> functions;
-  for (auto row = rows_.lower_bound({Family::functions}); row != rows_.end(); ++row)
-    functions.emplace_back(std::max(row->second.estimate.mean.baseline, row->second.estimate.mean.candidate), row);
-  std::ranges::sort(functions, std::greater(), [](const auto& function) { return function.first; });
-  for (const auto& [cost, row] : functions | std::views::drop(kept_functions)) rows_.erase(row);
-  function_rows_ = kept_functions;
+  std::vector<std::pair<double, decltype(functions_)::iterator>> costs;
+  for (auto row = functions_.begin(); row != functions_.end(); ++row)
+    costs.emplace_back(std::max(row->second.estimate.mean.baseline, row->second.estimate.mean.candidate), row);
+  std::ranges::sort(costs, std::greater(), [](const auto& function) { return function.first; });
+  for (const auto& [cost, row] : costs | std::views::drop(kept_functions)) functions_.erase(row);
 }
 
 void CostTable::add_rounds(const CostTable& later) {
-  const auto average = [](Estimate& estimate, int rounds, const Estimate& more, int more_rounds) {
-    const double weight = static_cast<double>(more_rounds) / (rounds + more_rounds);
-    estimate = estimate.scaled(1 - weight);
-    estimate += more.scaled(weight);
-  };
-  foreseen_spread_ = total_.scaled(std::sqrt(static_cast<double>(rounds_) / (rounds_ + later.rounds_))).spread;
-  average(total_, rounds_, later.total_, later.rounds_);
-  rounds_ += later.rounds_;
-  for (const auto& [key, more] : later.rows_) {
-    Row& row = rows_[key];
-    average(row.estimate, row.rounds, more.estimate, more.rounds);
+  foreseen_spread_ =
+      total_.estimate.scaled(std::sqrt(static_cast<double>(rounds()) / (rounds() + later.rounds()))).spread;
+  combine(later, [](Row& row, const Row& more) {
+    const double weight = static_cast<double>(more.rounds) / (row.rounds + more.rounds);
+    row.estimate = row.estimate.scaled(1 - weight);
+    row.estimate += more.estimate.scaled(weight);
     row.rounds += more.rounds;
-  }
+  });
 }
 
 // Stopping as soon as the interval is narrow would favour rounds that happened to agree. So the last batch may not
 // show less noise than the earlier ones foretold for it.
 Estimate CostTable::cautious_total() const {
-  if (!foreseen_spread_ || !total_.spread || foreseen_spread_->residual_variance <= total_.spread->residual_variance)
-    return total_;
-  return {total_.mean, foreseen_spread_};
+  const Estimate& total = total_.estimate;
+  if (!foreseen_spread_ || !total.spread || foreseen_spread_->residual_variance <= total.spread->residual_variance)
+    return total;
+  return {total.mean, foreseen_spread_};
 }
 
 double CostTable::resolution() const { return half_width(cautious_total()); }
 
-CostReport CostTable::report(Counter counter) const {
-  CostReport report{.unit = counter == Counter::cpu_time ? "seconds" : "instructions",
-                    .counter = name_of(counter),
-                    .rounds = rounds_};
-  report.total.name = "total";
-  judge(report.total, cautious_total(), {total_tolerance * total_.mean.baseline, total_false_alarms});
+CostReport CostTable::sums() const {
+  const auto row_of = [](const std::string& name, const Estimate& estimate) {
+    return CostRow{.name = name,
+                   .baseline = estimate.mean.baseline,
+                   .candidate = estimate.mean.candidate,
+                   .spread = estimate.spread};
+  };
+  CostReport report{
+      .rounds = rounds(), .total = row_of("total", cautious_total()), .functions_measured = functions_measured_};
+  const auto add = [&](const Key& key, const Row& row) {
+    CostRow& added = (report.*families[static_cast<size_t>(key.family)]).emplace_back(row_of(key.name, row.estimate));
+    if (!key.within.empty()) added.within = key.within;
+    if (row.kind != Kind::none) added.kind = kind_names[static_cast<size_t>(row.kind)];
+  };
+  Numbering::for_each([&](const Key& key, size_t number) {
+    if (number < pipeline_rows_.size() && pipeline_rows_[number].rounds > 0) add(key, pipeline_rows_[number]);
+  });
+  report.modules.reserve(modules_.size());
+  for (const auto& [key, row] : modules_) add(key, row);
+  for (const auto& [key, row] : functions_) add(key, row);
+  return report;
+}
 
-  const std::array lists{&report.phases,   &report.passes,  &report.positions,
-                         &report.analyses, &report.modules, &report.functions};
-  std::array<size_t, lists.size()> tests{};
-  for (const auto& [key, row] : rows_) ++tests[static_cast<size_t>(key.family)];
-  tests.back() = functions_measured_;
-  for (const auto& [key, row] : rows_) {
-    const auto family = static_cast<size_t>(key.family);
-    CostRow& judged = lists[family]->emplace_back(key.name);
-    if (!key.within.empty()) judged.within = key.within;
-    if (row.kind != Kind::none)
-      judged.kind = std::array{"", "analysis", "manager", "pass"}[static_cast<size_t>(row.kind)];
-    const double baseline = row.estimate.mean.baseline;
-    const bool is_a_total = key.family == Family::modules || key.family == Family::phases;
-    const double tolerance = is_a_total
-                                 ? total_tolerance * baseline
-                                 : std::max(row_tolerance * baseline, row_tolerance_of_total * total_.mean.baseline);
-    judge(judged, row.estimate, {tolerance, family_false_alarms / static_cast<double>(tests[family])});
+CostReport CostTable::report(Counter counter) const {
+  CostReport report = sums();
+  report.unit = counter == Counter::cpu_time ? "seconds" : "instructions";
+  report.counter = name_of(counter);
+  const double total = report.total.baseline;
+  judge(report.total, estimate_of(report.total), {total_tolerance * total, total_false_alarms});
+  for (const auto family : families) {
+    std::vector<CostRow>& rows = report.*family;
+    const bool of_functions = family == &CostReport::functions;
+    const bool of_totals = family == &CostReport::modules || family == &CostReport::phases;
+    const auto tests = static_cast<double>(std::max(std::ssize(rows), of_functions ? functions_measured_ : 0));
+    std::ranges::stable_sort(rows, std::greater(), change_of);
+    if (of_functions) trim_functions(rows);
+    for (CostRow& row : rows) {
+      const double tolerance = of_totals ? total_tolerance * row.baseline
+                                         : std::max(row_tolerance * row.baseline, row_tolerance_of_total * total);
+      judge(row, estimate_of(row), {tolerance, family_false_alarms / tests});
+    }
   }
-  for (std::vector<CostRow>* list : lists) std::ranges::stable_sort(*list, std::greater(), change_of);
-  trim_functions(report.functions);
   return report;
 }
 

@@ -14,16 +14,23 @@ class CostTable {
   static CostTable of_module(const std::string& module, const SideResult& baseline, const SideResult& candidate,
                              Counter counter);
 
-  /// Adds other modules, measured over as many rounds.
+  /// Takes back what `sums` or `report` gave.
+  static CostTable of_report(const CostReport& report);
+
+  /// Adds other modules.
   void add_modules(const CostTable& other);
 
   /// Averages in further rounds over the same modules.
   void add_rounds(const CostTable& later);
 
-  int rounds() const { return rounds_; }
+  /// The fewest that any module had; 0 without a module.
+  int rounds() const { return total_.rounds; }
 
   /// Half the width of the total's 95% interval, as a fraction of the baseline.
   double resolution() const;
+
+  /// Every row, with its means and their spread alone.
+  CostReport sums() const;
 
   CostReport report(Counter counter) const;
 
@@ -41,20 +48,23 @@ class CostTable {
   };
   struct Row {
     Estimate estimate;
-    int rounds = 0;
+    int rounds = 0;  ///< 0 until it is measured.
     Kind kind = Kind::none;
   };
+  class Numbering;
+  class Layout;
   class ModuleRounds;
 
+  Row& numbered_row(size_t number);
+  void combine(const CostTable& other, void (*add)(Row&, const Row&));
   Estimate cautious_total() const;
   void forget_cheap_functions();
 
-  Estimate total_;
+  Row total_;
   std::optional<Spread> foreseen_spread_;
-  std::map<Key, Row> rows_;
-  size_t function_rows_ = 0;
-  size_t functions_measured_ = 0;
-  int rounds_ = 0;
+  std::vector<Row> pipeline_rows_;  ///< Those that modules have in common, by their number.
+  std::map<Key, Row> modules_, functions_;
+  int64_t functions_measured_ = 0;
 };
 
 }  // namespace pipediff

@@ -1,4 +1,4 @@
-// A plain diff of two texts, by libgit2.
+// A plain diff of two texts, in time that grows with their size alone.
 #pragma once
 
 #include <string>

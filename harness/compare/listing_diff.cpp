@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <deque>
 #include <optional>
+#include <ranges>
 #include <unordered_map>
 
 #include "compare/line_diff.h"
@@ -89,9 +89,9 @@ class Renumbering {
   /// Pairs lines of the hunks that have equal keys, in order. The keys of later lines may depend on earlier pairs.
   template <class OldKey, class NewKey>
   void pair_by(const std::vector<Hunk>& hunks, OldKey old_key, NewKey new_key) {
-    std::unordered_map<std::string, std::deque<size_t>> waiting;
-    for (const Hunk& hunk : hunks)
-      for (size_t line = hunk.old_start; line < hunk.old_start + hunk.old_count; ++line)
+    std::unordered_map<std::string, std::vector<size_t>> waiting;  // The first line is last.
+    for (const Hunk& hunk : std::views::reverse(hunks))
+      for (size_t line = hunk.old_start + hunk.old_count; line-- > hunk.old_start;)
         if (const auto number = defined_by(old_[line]); number && *number < taken_.size() && !taken_[*number])
           waiting[old_key(old_[line])].push_back(line);
     for (const Hunk& hunk : hunks) {
@@ -99,8 +99,8 @@ class Renumbering {
         if (const auto number = defined_by(new_[line]); !number || numbers_.contains(*number)) continue;
         const auto twins = waiting.find(new_key(new_[line]));
         if (twins == waiting.end() || twins->second.empty()) continue;
-        pair(twins->second.front(), line);
-        twins->second.pop_front();
+        pair(twins->second.back(), line);
+        twins->second.pop_back();
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compare/metrics.h"
 #include "compare/shifts.h"
 #include "model/protocol.h"
 #include "model/settings.h"
@@ -205,18 +206,8 @@ class Family {
 
 std::vector<Series> series_of(const Comparison& comparison) {
   std::map<SeriesKey, Reading> readings;
-  const auto add_count = [&](Metric metric, const auto& pair) {
-    if (pair)
-      readings[{name_of(metric)}].value = {static_cast<double>(pair->baseline), static_cast<double>(pair->candidate)};
-  };
-  const Counts& counts = comparison.counts;
-  add_count(Metric::memory, comparison.peak_memory_bytes);
-  add_count(Metric::ir, counts.ir);
-  add_count(Metric::weighted_cost, counts.weighted_cost);
-  add_count(Metric::machine, counts.machine);
-  add_count(Metric::text_bytes, counts.text_bytes);
-  add_count(Metric::stack_bytes, counts.stack_bytes);
-  add_count(Metric::spills, counts.spills);
+  for (const auto& [metric, value] : metric_values(comparison.counts, comparison.peak_memory_bytes))
+    readings[{name_of(metric)}].value = value;
   if (const auto& time = comparison.time) {
     // A pass and an analysis may share a name.
     const auto add_cost = [&](const std::string& pass, const CostRow& row) {

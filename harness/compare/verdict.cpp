@@ -7,6 +7,7 @@
 #include "compare/budgets.h"
 #include "compare/findings.h"
 #include "compare/outputs.h"
+#include "compare/profiles.h"
 
 namespace pipediff {
 namespace {
@@ -45,6 +46,8 @@ bool is_a_change(CostVerdict verdict) {
 }  // namespace
 
 void conclude(Comparison& comparison, const Settings& settings) {
+  // A profile need not match any module of one shard.
+  if (!comparison.portion) check_profiles_match(comparison);
   add_totals(comparison);
   comparison.findings = group_findings(comparison.modules);
   comparison.regressions.clear();

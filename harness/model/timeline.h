@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "model/observation.h"
 
 namespace pipediff {
@@ -7,7 +9,7 @@ namespace pipediff {
 /// When each pass ran on both sides of one module, in the first round.
 struct Timeline {
   std::string comparison, module;
-  Pair<std::vector<Span>> spans;
+  std::function<Pair<std::vector<Span>>()> spans;  ///< Reads them back from disk.
 };
 
 }  // namespace pipediff

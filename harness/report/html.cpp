@@ -91,7 +91,7 @@ std::string pack_comparison(std::string& blocks, size_t index, const Comparison&
 std::string html_report(const Report& report) {
   std::string blocks = data_block("summary", 0, 1, page_summary(report));
   // For viewers that run no scripts, such as Jenkins by default.
-  std::string plain = "<pre>" + html_text(clipped(plain_text(terminal_report(report, {}), true), 100'000)) + "</pre>\n";
+  std::string plain = "<pre>" + html_text(clipped(plain_text(detailed_report(report, {}), true), 100'000)) + "</pre>\n";
   Room room;
   room.spend({html_page.size() + blocks.size() + plain.size(), 0});
 

@@ -70,7 +70,11 @@ std::string code_summary(const Comparison& comparison) {
   } else if (same > 0) {
     text += fmt::format(" the same in {} of {}.", counted(functions, "function"), counted(same, "module"));
   }
-  return failed > 0 ? fmt::format("{} {} could not be compared.", text, counted(failed, "module")) : text;
+  if (failed > 0) text += fmt::format(" {} could not be compared.", counted(failed, "module"));
+  if (const auto& portion = comparison.portion)
+    text += fmt::format(" This shard has {} of {}.", grouped(std::ssize(comparison.modules)),
+                        counted(portion->corpus_modules, "module"));
+  return text;
 }
 
 std::string cost_summary(const CostReport& costs) {

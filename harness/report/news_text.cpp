@@ -38,7 +38,9 @@ std::string line(std::string_view text, const Screen& screen, Colour colour = Co
   return "  " + screen.paint(printable(text), colour) + "\n";
 }
 
-std::string check_text(const BaselineCheck& check, const Screen& screen) {
+}  // namespace
+
+std::string baseline_check_text(const BaselineCheck& check, const Screen& screen) {
   std::string text = line(check.summary, screen);
   for (const std::string& note : check.notes) text += line(note, screen, Colour::yellow);
   const std::set<std::string> unchecked(check.unchecked.begin(), check.unchecked.end());
@@ -60,8 +62,6 @@ std::string check_text(const BaselineCheck& check, const Screen& screen) {
   }
   return text;
 }
-
-}  // namespace
 
 void describe_news(Comparison& comparison) {
   BaselineCheck& check = comparison.stored_baseline.value();
@@ -85,7 +85,7 @@ std::string news_text(const Report& report, const Screen& screen) {
   for (const Comparison& comparison : report.comparisons)
     if (const auto& check = comparison.stored_baseline)
       text += fmt::format("\n{}  {}\n{}", screen.paint(printable(comparison.name), Colour::bold),
-                          screen.paint(printable(check->file), Colour::faint), check_text(*check, screen));
+                          screen.paint(printable(check->file), Colour::faint), baseline_check_text(*check, screen));
   return text;
 }
 

@@ -9,6 +9,9 @@ namespace pipediff {
 /// Fills in the summary and the reproducers of the comparison's `stored_baseline`.
 void describe_news(Comparison& comparison);
 
+/// For the terminal: the summary, the notes and the first of the news.
+std::string baseline_check_text(const BaselineCheck& check, const Screen& screen);
+
 /// For the terminal, after the report proper. Empty if no comparison has a stored baseline.
 std::string news_text(const Report& report, const Screen& screen);
 

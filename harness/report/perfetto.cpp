@@ -6,15 +6,17 @@
 
 namespace pipediff {
 
-std::string perfetto_trace(const std::vector<Timeline>& timelines) {
-  std::string events;
-  const auto add = [&](const Json& event) { events += (events.empty() ? "\n" : ",\n") + json_text(event, -1); };
+void write_perfetto_trace(const std::vector<Timeline>& timelines, const Sink& sink) {
+  sink("{\"traceEvents\": [");
+  const char* separator = "\n";
+  const auto add = [&](const Json& event) { sink(std::exchange(separator, ",\n") + json_text(event, -1)); };
   int process = 0;
   for (const Timeline& timeline : timelines) {
     add({{"ph", "M"},
          {"pid", ++process},
          {"name", "process_name"},
          {"args", {{"name", timeline.module + ": " + timeline.comparison}}}});
+    Pair<std::vector<Span>> sides = timeline.spans();
     for (const bool is_baseline : {true, false}) {
       const int thread = static_cast<int>(timelines.size()) + 2 * process + (is_baseline ? 0 : 1);
       add({{"ph", "M"},
@@ -22,7 +24,7 @@ std::string perfetto_trace(const std::vector<Timeline>& timelines) {
            {"tid", thread},
            {"name", "thread_name"},
            {"args", {{"name", is_baseline ? "baseline" : "candidate"}}}});
-      std::vector<Span> spans = is_baseline ? timeline.spans.baseline : timeline.spans.candidate;
+      std::vector<Span>& spans = is_baseline ? sides.baseline : sides.candidate;
       std::ranges::stable_sort(spans, {}, [](const Span& span) { return std::pair(span.start, -span.length); });
       for (const Span& span : spans)
         add({{"ph", "X"},
@@ -34,7 +36,7 @@ std::string perfetto_trace(const std::vector<Timeline>& timelines) {
              {"args", {{"function", span.function}}}});
     }
   }
-  return "{\"traceEvents\": [" + events + "\n]}\n";
+  sink("\n]}\n");
 }
 
 }  // namespace pipediff

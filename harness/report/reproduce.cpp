@@ -11,8 +11,23 @@ namespace {
 
 constexpr size_t most_inputs = 20;
 
-std::vector<std::string> ab_arguments(const Comparison& comparison, const ModuleResult& module, bool expect_same) {
+/// A budget for a module or a pass that the command does not have would be an error.
+bool suits_one_module(const std::string& option, const Comparison& comparison, const ModuleResult& module) {
+  if (option.starts_with("--module=")) return false;
+  if (!option.starts_with("--budget=")) return true;
+  const size_t slash = option.find('/');
+  if (slash == std::string::npos || (comparison.modules.size() == 1 && !comparison.portion)) return true;
+  const std::string subject = option.substr(slash + 1, option.rfind('=') - slash - 1);
+  return subject == "pass/*" || subject == "module/*" || subject == "module/" + module.name;
+}
+
+std::vector<std::string> ab_arguments(const Comparison& comparison, const ModuleResult& module, bool expect_same,
+                                      bool whole_corpus) {
   std::vector<std::string> arguments = repeat_arguments("ab", comparison, module);
+  for (const std::string& option : comparison.settings)
+    if (whole_corpus || suits_one_module(option, comparison, module)) arguments.push_back(option);
+  if (!comparison.settings.empty()) return arguments;
+  // A report from before there were settings shows these two in its results.
   if (expect_same) arguments.insert(arguments.end(), {"--expect", "same"});
   if (!comparison.time || comparison.time->unit != "seconds")
     arguments.insert(arguments.end(), {"--measure", comparison.time ? "instructions" : "none"});
@@ -35,7 +50,7 @@ const ModuleResult& most_changed(const Comparison& comparison) {
 }  // namespace
 
 std::string module_command(const Comparison& comparison, const ModuleResult& module, bool expect_same) {
-  return shell_command(ab_arguments(comparison, module, expect_same));
+  return shell_command(ab_arguments(comparison, module, expect_same, false));
 }
 
 bool expects_same(const Comparison& comparison) {
@@ -57,7 +72,7 @@ std::string reproduce_command(const Comparison& comparison) {
   if (comparison.modules.size() == 1 || inputs.size() > most_inputs)
     return module_command(comparison, most_changed(comparison), expect_same);
   std::vector<std::string> arguments =
-      ab_arguments(comparison, {.name = *inputs.begin(), .input = *inputs.begin()}, expect_same);
+      ab_arguments(comparison, {.name = *inputs.begin(), .input = *inputs.begin()}, expect_same, true);
   arguments.insert(std::next(std::ranges::find(arguments, "ab"), 2), std::next(inputs.begin()), inputs.end());
   return shell_command(arguments);
 }

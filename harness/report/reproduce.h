@@ -4,7 +4,7 @@
 
 namespace pipediff {
 
-/// The `pipediff ab` that repeats a comparison on one module, with its expectation and its measure.
+/// The `pipediff ab` that repeats a comparison on one module, with its settings and the budgets that apply there.
 std::string module_command(const Comparison& comparison, const ModuleResult& module, bool expect_same);
 
 bool expects_same(const Comparison& comparison);

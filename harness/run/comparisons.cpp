@@ -1,22 +1,25 @@
 #include "run/comparisons.h"
 
 #include <fmt/chrono.h>
+#include <fmt/ranges.h>
+#include <sys/utsname.h>
 
 #include <algorithm>
 #include <cmath>
+#include <list>
 #include <numeric>
 
-#include "compare/pipeline_alignment.h"
-#include "compare/profiles.h"
+#include "compare/budgets.h"
 #include "compare/verdict.h"
+#include "run/capacity.h"
+#include "run/collector.h"
 #include "run/counters.h"
-#include "run/module_job.h"
+#include "run/identity.h"
+#include "run/workload.h"
 #include "run/workspace.h"
 
 namespace pipediff {
 namespace {
-
-bool was_timed(const ModuleResult& module) { return module.ir_status || module.status == Status::nondeterministic; }
 
 /// Indices of plans that can share runs. Plans with no variant in common stay apart, so that each keeps its own prefix.
 std::vector<std::vector<size_t>> group_plans(const std::vector<ComparisonPlan>& plans) {
@@ -55,161 +58,225 @@ Experiment experiment_of(const std::vector<const ComparisonPlan*>& plans) {
   return experiment;
 }
 
+/// What the experiments of a run have in common.
+struct WholeRun {
+  const Progress& progress;
+  CacheKey key;
+  Dealer dealer;
+  RunResult result;
+  std::list<Journal> journals;
+};
+
+CacheKey key_of(const std::vector<ComparisonPlan>& plans) {
+  utsname machine{};
+  uname(&machine);
+  CacheKey key("run");
+  key.add(machine.nodename);
+  for (const auto& [name, inputs, variants, settings] : plans) {
+    const Shard shard = settings.run.shard.value_or(Shard());
+    key.add(fmt::format(
+        "{}", std::tuple(name, inputs, variants.baseline.text, variants.candidate.text, deciding_options(settings.run),
+                         other_options(settings), settings.run.diffs, shard.index, shard.count)));
+  }
+  return key;
+}
+
+std::vector<std::string> names_of(const std::vector<const ComparisonPlan*>& plans) {
+  std::vector<std::string> names;
+  std::ranges::transform(plans, std::back_inserter(names), &ComparisonPlan::name);
+  return names;
+}
+
 class ExperimentRun {
  public:
-  ExperimentRun(std::vector<const ComparisonPlan*> plans, const Progress& progress, RunResult& result)
+  ExperimentRun(std::vector<const ComparisonPlan*> plans, WholeRun& whole)
       : plans_(std::move(plans)),
         experiment_(experiment_of(plans_)),
         settings_(experiment_.settings),
         workspace_(experiment_.variants, settings_),
         cache_(workspace_.cache(), settings_, experiment_.counter),
         entries_(corpus_for(plans_[0]->inputs, settings_)),
-        progress_(progress),
-        result_(result),
+        whole_(whole),
+        gate_(settings_.jobs == 0 ? own_capacity() : Capacity()),
         comparisons_(plans_.size()),
-        costs_(plans_.size()),
-        pipeline_source_(plans_.size(), SIZE_MAX) {}
+        collector_(names_of(plans_)) {}
 
   std::vector<Comparison> run() && {
-    const auto start = std::chrono::steady_clock::now();
-    order_by_size();
-    compare_all(experiment_.counter == Counter::cpu_time ? settings_.runs.value_or(default_rounds) : 1);
-    if (settings_.resolve_percent) resolve(*settings_.resolve_percent / 100, start);
+    check_module_budgets();
+    // The costliest first, so that no core is left with a long module at the end.
+    std::ranges::transform(entries_, std::back_inserter(costs_), estimated_cost);
+    order_ = whole_.dealer.deal(costs_, experiment_.variants.size());
+    const std::optional<double> target_percent = own_target();
+    compare_all(timed() ? settings_.runs.value_or(default_rounds) : 1);
+    if (target_percent) resolve(*target_percent / 100);
     for (size_t i = 0; i < plans_.size(); ++i) {
-      Comparison& comparison = comparisons_[i];
-      const ComparisonPlan& plan = *plans_[i];
-      comparison.name = plan.name;
-      comparison.baseline = plan.variants.baseline.text;
-      comparison.candidate = plan.variants.candidate.text;
-      comparison.options = deciding_options(settings_);
-      if (costs_[i].rounds() > 0) comparison.time = costs_[i].report(experiment_.counter);
-      if (comparison.time && settings_.resolve_percent)
-        comparison.time->resolution = {*settings_.resolve_percent,
-                                       100 * costs_[i].resolution() <= *settings_.resolve_percent};
-      check_profiles_match(comparison);
-      conclude(comparison, plan.settings);
+      std::move(collector_.tallies[i]).move_into(comparisons_[i], experiment_.counter, target_percent);
+      conclude(comparisons_[i], plans_[i]->settings);
     }
+    std::ranges::move(collector_.timelines, std::back_inserter(whole_.result.timelines));
     return std::move(comparisons_);
   }
 
  private:
-  /// Largest first, so that no core is left with a long module at the end. Sources are compiled on the way.
-  void order_by_size() {
-    order_.resize(entries_.size());
-    std::iota(order_.begin(), order_.end(), 0);
-    sizes_.assign(entries_.size(), 1);
-    if (entries_.size() == 1) return;
-    std::vector<int64_t> sizes(entries_.size());
-    sweep("reading", false, [&](Lane&, Subject& subject, size_t entry) {
-      sizes[entry] = std::max<int64_t>(1, subject.size(experiment_.variants[0]));
-    });
-    sizes_ = std::move(sizes);
-    std::ranges::stable_sort(order_, std::greater(), [&](size_t entry) { return sizes_[entry]; });
+  bool timed() const { return experiment_.counter == Counter::cpu_time; }
+
+  /// Now, rather than after a long run.
+  void check_module_budgets() const {
+    std::vector<std::string> names;
+    std::ranges::transform(entries_, std::back_inserter(names), &CorpusEntry::name);
+    for (const ComparisonPlan* plan : plans_)
+      for (const Budget& budget : plan->settings.budgets)
+        if (budget.scope == Scope::module) check_budget_name(budget, names);
+  }
+
+  double own_cost() const {
+    return std::accumulate(order_.begin(), order_.end(), 0.0,
+                           [&](double sum, size_t place) { return sum + static_cast<double>(costs_[place]); });
+  }
+
+  /// The errors of shards are independent and partly cancel, so each needs less than the whole. Its share is only a
+  /// guess, and is taken twice.
+  std::optional<double> own_target() const {
+    if (!settings_.resolve_percent || order_.empty()) return std::nullopt;
+    const double share = own_cost() / static_cast<double>(std::reduce(costs_.begin(), costs_.end()));
+    return *settings_.resolve_percent / std::sqrt(std::min(1.0, 2 * share));
   }
 
   template <class Work>
-  void sweep(std::string_view stage, bool pinned, Work work) {
-    const auto total = static_cast<double>(std::reduce(sizes_.begin(), sizes_.end()));
-    int64_t done = 0;
-    progress_(stage, 0);
-    run_on_lanes(order_.size(), settings_.jobs, pinned, [&](Lane& lane, size_t rank) {
-      Subject subject(lane, entries_[order_[rank]], workspace_.front_end(), settings_.execute);
-      work(lane, subject, order_[rank]);
-      const std::scoped_lock lock(mutex_);
-      progress_(stage, static_cast<double>(done += sizes_[order_[rank]]) / total);
+  void sweep(std::string_view stage, Work work) {
+    const double total = own_cost();
+    double done = 0;
+    std::mutex mutex;
+    whole_.progress(stage, 0);
+    run_on_lanes(order_.size(), settings_.jobs, timed(), [&](Lane& lane, size_t rank) {
+      work(lane, order_[rank]);
+      const std::scoped_lock lock(mutex);
+      whole_.progress(stage, (done += static_cast<double>(costs_[order_[rank]])) / total);
     });
+  }
+
+  template <class Work>
+  void with_subject(Lane& lane, size_t place, Work work) {
+    Subject subject(lane, entries_[place], workspace_.front_end(), settings_.execute);
+    const bool is_lone_source = entries_[place].files.size() == 1 && !entries_[place].files[0].language.empty();
+    gate_.run(is_lone_source ? subject.size(experiment_.variants[0]) : costs_[place], experiment_.variants.size(), [&] {
+      subject.prepare_for(experiment_.variants);
+      work(subject);
+    });
+  }
+
+  /// The digest of the corpus cannot see a source's headers, and this can.
+  std::string compiled_digest(Subject& subject, size_t place) const {
+    std::string digest;
+    if (std::ranges::any_of(entries_[place].files, [](const SourceFile& file) { return !file.language.empty(); }))
+      for (const Variant& variant : experiment_.variants) digest += subject.input_digest(variant);
+    return digest;
   }
 
   void compare_all(int rounds) {
-    for (Comparison& comparison : comparisons_) comparison.modules.resize(entries_.size());
-    std::once_flag asked;
-    sweep(plans_[0]->name, experiment_.counter == Counter::cpu_time, [&](Lane& lane, Subject& subject, size_t entry) {
-      subject.prepare_for(experiment_.variants);
-      std::call_once(asked, [&] { note_versions(lane); });
-      std::vector<MatchResult> results =
-          compare_entry(lane, subject, entries_[entry].name, experiment_, cache_, rounds);
-      const std::scoped_lock lock(mutex_);
-      for (size_t i = 0; i < results.size(); ++i) collect(i, entry, std::move(results[i]));
+    // On a lane, whose LLVM is then loaded only once.
+    std::once_flag begun;
+    sweep(plans_[0]->name, [&](Lane& lane, size_t place) {
+      for (const Variant& variant : experiment_.variants) lane.server(variant);
+      std::call_once(begun, [&] { begin(lane); });
+      if (collector_.resumed().contains(static_cast<int64_t>(place))) return;
+      with_subject(lane, place, [&](Subject& subject) {
+        const CorpusEntry& entry = entries_[place];
+        std::vector<MatchResult> results = compare_entry(lane, subject, entry.name, experiment_, cache_, rounds);
+        for (MatchResult& result : results) {
+          result.module.name = entry.name;
+          result.module.input = entry.input;
+          if (!entry.more_inputs.empty()) result.module.more_inputs = entry.more_inputs;
+        }
+        collector_.add(static_cast<int64_t>(place), compiled_digest(subject, place), std::move(results));
+      });
     });
+    if (Lane lane; order_.empty()) begin(lane);
+    collector_.finish_modules();
   }
 
-  void note_versions(Lane& lane) {
-    for (size_t i = 0; i < plans_.size(); ++i)
-      comparisons_[i].llvm = {lane.server(plans_[i]->variants.baseline).llvm.version,
-                              lane.server(plans_[i]->variants.candidate).llvm.version};
-    result_.report.host_triple = lane.server(experiment_.variants[0]).llvm.host_triple;
+  void begin(Lane& lane) {
+    // An untimed run has the cache, and a trace is too large to keep.
+    const bool has_journal = timed() && settings_.cache && !settings_.spans;
+    const std::string corpus = has_journal || settings_.shard ? corpus_digest(entries_, workspace_.cache()) : "";
+    if (has_journal) resume(lane, corpus);
+    for (size_t i = 0; i < plans_.size(); ++i) {
+      const auto& [name, inputs, variants, settings] = *plans_[i];
+      Comparison& comparison = comparisons_[i] = {
+          .name = name,
+          .baseline = variants.baseline.text,
+          .candidate = variants.candidate.text,
+          .llvm = {lane.server(variants.baseline).llvm.version, lane.server(variants.candidate).llvm.version},
+          .options = deciding_options(settings_),
+          .settings = other_options(settings)};
+      if (!collector_.resumed().empty()) comparison.resumed_modules = std::ssize(collector_.resumed());
+      if (settings_.shard)
+        comparison.portion = {corpus, compiler_digest(lane, variants, workspace_.cache()), std::ssize(entries_)};
+    }
+    whole_.result.report.host_triple = lane.server(experiment_.variants[0]).llvm.host_triple;
   }
 
-  void collect(size_t match, size_t entry, MatchResult result) {
-    Comparison& comparison = comparisons_[match];
-    ModuleResult& module = comparison.modules[entry] = std::move(result.module);
-    module.name = entries_[entry].name;
-    module.input = entries_[entry].input;
-    if (!entries_[entry].more_inputs.empty()) module.more_inputs = entries_[entry].more_inputs;
-    for (const auto& [opcode, counts] : module.opcodes) {
-      comparison.opcodes[opcode].baseline += counts.baseline;
-      comparison.opcodes[opcode].candidate += counts.candidate;
-    }
-    std::erase_if(module.opcodes, [](const auto& opcode) { return opcode.second.baseline == opcode.second.candidate; });
-    if (result.costs) costs_[match].add_modules(*result.costs);
-    if (settings_.spans) result_.timelines.push_back({plans_[match]->name, module.name, std::move(result.spans)});
-    // Targets add passes of their own. The report shows the pipelines of the first module that has any.
-    if (!result.passes.baseline.empty() && entry < pipeline_source_[match]) {
-      pipeline_source_[match] = entry;
-      comparison.pipelines = pipeline_rows(result.passes.baseline, result.passes.candidate);
-    }
+  void resume(Lane& lane, const std::string& corpus) {
+    CacheKey key = whole_.key;
+    key.add(std::to_string(whole_.journals.size())).add(corpus).add(lane.server(experiment_.variants[0]).llvm.host_cpu);
+    for (const Variant& variant : experiment_.variants) key.add(variant_key(lane, variant, file_stamp).digest());
+    Journal& journal =
+        whole_.journals.emplace_back(workspace_.cache().folder().parent_path() / "pipediff-journals", key);
+    collector_.resume(journal, [&](int64_t place) {
+      std::string digest;
+      with_subject(lane, place, [&](Subject& subject) { digest = compiled_digest(subject, place); });
+      return digest;
+    });
   }
 
   /// Adds batches of rounds. Each is sized from the noise so far and never from the result, which keeps the interval
   /// valid.
-  void resolve(double target, std::chrono::steady_clock::time_point start) {
+  void resolve(double target) {
     constexpr double headroom = 1.15;
     constexpr int fewest_rounds = 4;
     constexpr int most_growth = 3;
-    std::erase_if(order_, [&](size_t entry) {
-      return std::ranges::none_of(comparisons_,
-                                  [&](const Comparison& comparison) { return was_timed(comparison.modules[entry]); });
+    std::erase_if(order_, [&](size_t place) {
+      return std::ranges::none_of(collector_.tallies,
+                                  [&](const Tally& tally) { return was_timed(tally.modules.at(place)); });
     });
-    const auto elapsed = [&] {
-      return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    };
-    double seconds_per_round = elapsed();
+    double seconds_per_round = collector_.seconds();
     for (int rounds = 0; true;) {
       double widest = 0;
-      for (const CostTable& costs : costs_) {
-        if (costs.rounds() == 0) continue;
-        widest = std::max(widest, costs.resolution());
-        if (rounds == 0) seconds_per_round /= rounds = costs.rounds();
+      for (const Tally& tally : collector_.tallies) {
+        if (tally.costs.rounds() == 0) continue;
+        widest = std::max(widest, tally.costs.resolution());
+        if (rounds == 0) seconds_per_round /= rounds = tally.costs.rounds();
       }
+      const double before = collector_.seconds();
       const double wanted = std::clamp<double>(rounds * (headroom * std::pow(widest / target, 2) - 1), fewest_rounds,
                                                std::max(fewest_rounds, most_growth * rounds));
       // An even number, so that each side leads as often as the other.
       const int batch =
-          static_cast<int>(std::min(wanted + 1, (settings_.resolve_seconds - elapsed()) / seconds_per_round)) / 2 * 2;
+          static_cast<int>(std::min(wanted + 1, (settings_.resolve_seconds - before) / seconds_per_round)) / 2 * 2;
       if (widest <= target || batch < 2) return;
-      const double before = elapsed();
       time_all(batch, fmt::format("±{:.2f}% so far", 100 * widest));
-      seconds_per_round = (elapsed() - before) / batch;
+      seconds_per_round = (collector_.seconds() - before) / batch;
       rounds += batch;
     }
   }
 
   void time_all(int rounds, std::string_view stage) {
     std::vector<CostTable> batch(plans_.size());
-    sweep(stage, true, [&](Lane&, Subject& subject, size_t entry) {
-      subject.prepare_for(experiment_.variants);
-      const auto tables = time_entry(subject, entries_[entry].name, experiment_, rounds);
-      const std::scoped_lock lock(mutex_);
-      for (size_t i = 0; i < tables.size(); ++i) {
-        if (!was_timed(comparisons_[i].modules[entry])) continue;
-        if (!tables[i])
-          throw Error("'{}' failed in a later round, though not at first; leave it out, or run without --resolve",
-                      entries_[entry].name);
-        batch[i].add_modules(*tables[i]);
-      }
+    std::mutex mutex;
+    sweep(stage, [&](Lane& lane, size_t place) {
+      with_subject(lane, place, [&](Subject& subject) {
+        const auto tables = time_entry(subject, entries_[place].name, experiment_, rounds);
+        const std::scoped_lock lock(mutex);
+        for (size_t i = 0; i < tables.size(); ++i) {
+          if (!was_timed(collector_.tallies[i].modules.at(place))) continue;
+          if (!tables[i])
+            throw Error("'{}' failed in a later round, though not at first; leave it out, or run without --resolve",
+                        entries_[place].name);
+          batch[i].add_modules(*tables[i]);
+        }
+      });
     });
-    for (size_t i = 0; i < batch.size(); ++i)
-      if (batch[i].rounds() > 0) costs_[i].add_rounds(batch[i]);
+    collector_.add_rounds(batch);
   }
 
   std::vector<const ComparisonPlan*> plans_;
@@ -218,31 +285,34 @@ class ExperimentRun {
   Workspace workspace_;
   ResultCache cache_;
   std::vector<CorpusEntry> entries_;
-  const Progress& progress_;
-  RunResult& result_;
+  WholeRun& whole_;
+  MemoryGate gate_;
 
-  std::vector<size_t> order_;
-  std::vector<int64_t> sizes_;
-  std::mutex mutex_;
+  std::vector<int64_t> costs_;
+  std::vector<size_t> order_;  ///< The places in the corpus that this shard has.
   std::vector<Comparison> comparisons_;
-  std::vector<CostTable> costs_;
-  std::vector<size_t> pipeline_source_;
+  Collector collector_;
 };
 
 }  // namespace
 
 RunResult run_comparisons(const std::vector<ComparisonPlan>& plans, const Progress& progress) {
-  RunResult result{
-      {.pipediff = PIPEDIFF_VERSION, .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))}};
-  result.report.comparisons.resize(plans.size());
+  const std::optional<Shard> shard = plans.empty() ? std::nullopt : plans[0].settings.run.shard;
+  WholeRun whole{progress, key_of(plans), Dealer(shard.value_or(Shard()))};
+  Report& report = whole.result.report = {.pipediff = PIPEDIFF_VERSION,
+                                          .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+                                          .shard = shard};
+  report.comparisons.resize(plans.size());
   for (const std::vector<size_t>& group : group_plans(plans)) {
     std::vector<const ComparisonPlan*> members;
     members.reserve(group.size());
     for (const size_t plan : group) members.push_back(&plans[plan]);
-    std::vector<Comparison> comparisons = ExperimentRun(members, progress, result).run();
-    for (size_t i = 0; i < group.size(); ++i) result.report.comparisons[group[i]] = std::move(comparisons[i]);
+    std::vector<Comparison> comparisons = ExperimentRun(members, whole).run();
+    for (size_t i = 0; i < group.size(); ++i) report.comparisons[group[i]] = std::move(comparisons[i]);
   }
-  return result;
+  // Before any report is written, so that no time can ever be in two.
+  for (Journal& journal : whole.journals) journal.remove();
+  return std::move(whole.result);
 }
 
 ComparisonPlan plan_to_repeat(const Comparison& comparison, const ModuleResult& module) {
@@ -250,11 +320,7 @@ ComparisonPlan plan_to_repeat(const Comparison& comparison, const ModuleResult& 
       comparison.name, {module.input}, {parse_variant(comparison.baseline), parse_variant(comparison.candidate)}};
   if (module.more_inputs) std::ranges::copy(*module.more_inputs, std::back_inserter(plan.inputs));
   plan.settings.run.only_modules = {module.name};
-  for (const std::string& option : comparison.options) {
-    const size_t equals = option.find('=');
-    apply_setting(plan.settings, option.substr(2, equals - 2),
-                  equals == std::string::npos ? "true" : option.substr(equals + 1));
-  }
+  apply_options(plan.settings, comparison.options);
   return plan;
 }
 

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <thread>
 
+#include "run/capacity.h"
 #include "run/counters.h"
 #include "run/warm_up.h"
 
@@ -47,6 +48,7 @@ std::vector<int> usable_cores() {
 }
 
 void run_on_lanes(size_t count, int jobs, bool pinned, const std::function<void(Lane&, size_t)>& work) {
+  const int room = own_capacity().jobs();  // Before any thread is pinned to one core.
   const std::vector<int> cores = usable_cores();
   std::atomic<size_t> next = 0;
   std::once_flag failed;
@@ -68,7 +70,7 @@ void run_on_lanes(size_t count, int jobs, bool pinned, const std::function<void(
   };
   {
     std::vector<std::jthread> threads;
-    for (size_t i = 0; i < std::min(count, jobs > 0 ? static_cast<size_t>(jobs) : cores.size()); ++i)
+    for (size_t i = 0; i < std::min(count, static_cast<size_t>(jobs > 0 ? jobs : room)); ++i)
       threads.emplace_back(serve, cores[i % cores.size()]);
   }
   if (failure) std::rethrow_exception(failure);

@@ -33,8 +33,8 @@ class Lane {
 /// The cores that this process may use, the current one first.
 std::vector<int> usable_cores();
 
-/// Calls `work(lane, index)` for every index below `count`, in order of starting, on up to `jobs` lanes (0 for one on
-/// each core). With `pinned`, each lane and its workers keep to one core. The first exception ends the run.
+/// Calls `work(lane, index)` for every index below `count`, in order of starting, on up to `jobs` lanes (0 for as many
+/// as there is room for). With `pinned`, each lane and its workers keep to one core. The first exception ends the run.
 void run_on_lanes(size_t count, int jobs, bool pinned, const std::function<void(Lane&, size_t)>& work);
 
 }  // namespace pipediff

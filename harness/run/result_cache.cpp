@@ -1,9 +1,7 @@
 #include "run/result_cache.h"
 
-#include <algorithm>
-#include <boost/tokenizer.hpp>
-
 #include "model/binary_archive.h"
+#include "run/identity.h"
 
 namespace pipediff {
 namespace {
@@ -23,23 +21,7 @@ std::string ResultCache::variant_digest(Lane& lane, const Variant& variant) {
   std::string& digest = variant_digests_[variant.text];
   if (!digest.empty()) return digest;
 
-  CacheKey key("variant");
-  key.add(variant.text)
-      .add(cache_.file_digest(own_program()))
-      .add(cache_.file_digest(find_toolchain(variant.llvm).worker));
-  for (const std::string& library : lane.server(variant).llvm.loaded_files) key.add(cache_.file_digest(library));
-  // Any flag or pass parameter may name a file that LLVM reads.
-  std::vector<std::string> words = variant.flags;
-  words.insert(words.end(), {variant.pipeline, "=" + variant.profile});
-  std::ranges::transform(variant.edits, std::back_inserter(words), &Edit::inserted);
-  const auto add_if_file = [&](const std::string& name) {
-    if (std::error_code ignored; fs::is_regular_file(name, ignored)) key.add(cache_.file_digest(name));
-  };
-  for (const std::string& word : words) {
-    add_if_file(word.substr(word.find('=') + 1));
-    for (const std::string& part : boost::tokenizer(word, boost::char_separator<char>("=,;:<>()"))) add_if_file(part);
-  }
-  if (std::ranges::count(variant.flags, "-mcpu=native") != 0) key.add(lane.server(variant).llvm.host_cpu);
+  CacheKey key = variant_key(lane, variant, [&](const fs::path& file) { return cache_.file_digest(file); });
   key.add(fmt::format("{} {} {} {}", settings_.codegen, encode(settings_.ignored), settings_.timeout_seconds,
                       settings_.memory_mib));
   return digest = key.digest();

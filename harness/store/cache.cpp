@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <xxhash.h>
-#include <zstd.h>
 
 #include <algorithm>
 #include <array>
@@ -13,6 +12,7 @@
 #include <vector>
 
 #include "model/error.h"
+#include "store/compression.h"
 
 namespace pipediff {
 namespace {
@@ -24,23 +24,6 @@ constexpr size_t digest_length = 32;
 std::string hexadecimal(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}", hash.high64, hash.low64); }
 
 int64_t size_on_disk(int64_t bytes) { return (bytes + disk_block - 1) / disk_block * disk_block; }
-
-std::string compress(std::string_view bytes) {
-  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
-  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
-  frame.resize(ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size()));
-  return frame;
-}
-
-std::optional<std::string> decompress(std::string_view frame) {
-  const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (size > largest_file) return std::nullopt;
-  std::string bytes(size, '\0');
-  if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != size) return std::nullopt;
-  return bytes;
-}
 
 // In blocks, since a build of LLVM with debug info is gigabytes.
 std::string streamed_digest(const fs::path& path) {

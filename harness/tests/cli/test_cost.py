@@ -1,6 +1,5 @@
 """Compile cost: its breakdown, rounds, traces and counters. Whatever depends on a clock is enormous here."""
 import json
-import os
 import re
 
 import pytest
@@ -139,5 +138,5 @@ def test_doctor_finds_the_llvms_and_counters_and_measures_the_noise(pipediff):
     text = pipediff("doctor").stdout
     assert run("llvm-config-22", "--version").stdout.strip() in text
     assert "llvm=19" in text and "valgrind: available" in text and "hardware: " in text
-    assert re.search(rf"Cores\s+{len(os.sched_getaffinity(0))}\n", text)
+    assert re.search(r"Cores\s+\d+, and .* of memory: \d+ modules? at a time", text)
     assert re.search(r"resolves ±\d+\.\d+%", text)

@@ -1,4 +1,7 @@
 """The JSON report, verdicts, budgets and exit statuses."""
+import shlex
+from pathlib import Path
+
 import jsonschema
 import pytest
 
@@ -99,3 +102,13 @@ def test_peak_memory_and_its_budget(pipediff):
                              "memory=10%", measure="time", status=1)
     assert comparison["peak_memory_bytes"]["candidate"] > comparison["peak_memory_bytes"]["baseline"]
     assert "peak memory grew" in comparison["regressions"][0]["message"]
+
+
+def test_the_command_to_reproduce_keeps_the_budgets_that_apply(pipediff):
+    for name in "ab":
+        pipediff.write(f"in/{name}.ll", functions("f"))
+    pipediff("ab", "in", "-b", f"function(dce) {PLUGIN}", "-c", "+after=dce:sneak", "--measure", "none", "--timeout", 9,
+             "--budget", "ir/module/a.ll=none", "--budget", "ir/module/b.ll=2.5%", "--markdown", "a.md", status=1)
+    (command,) = (line for line in Path("a.md").read_text().splitlines() if line.startswith("pipediff ab"))
+    assert "--timeout=9" in command
+    assert "b.ll grew by 50.00%, over its budget of 2.5%" in pipediff(*shlex.split(command)[1:], status=1).stdout

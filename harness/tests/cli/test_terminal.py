@@ -2,6 +2,7 @@
 import contextlib
 import os
 import pty
+import shlex
 import signal
 import subprocess
 import time
@@ -37,6 +38,21 @@ def test_the_verdict_comes_first_and_all_fits_one_screen(pipediff, real_cpp):
     assert len(lines) <= 50
     for subject in ("simplifycfg", "sample.ll", "no longer vectorised", "weighted cost", "Compile time"):
         assert any(subject in line for line in lines), subject
+
+
+def test_a_suite_fits_one_screen_with_its_regression_first(pipediff):
+    candidates = ("O2", "+late-licm=off", "+probes", "O1", "O3")
+    arguments = ("ab", ROOT / "corpus/topics", *(f"-c{each}" for each in candidates), "--measure", "none", "--blame",
+                 "--budget", "weighted-cost=0%")
+    report = pipediff.report(*arguments, status=1)
+    lines = pipediff.screen.splitlines()
+    assert [line.split()[:2] for line in lines[:5]] == [[each["verdict"].upper(), each["name"]]
+                                                        for each in report["comparisons"]]
+    assert len(lines) <= 50
+    regressed = next(each for each in report["comparisons"] if each["verdict"] == "regressed")
+    assert lines[6].startswith(regressed["name"]) and regressed["regressions"][0]["message"] in lines[7]
+    assert "over its budget" in pipediff(*shlex.split(lines[8])[1:], status=1).stdout
+    assert pipediff(*arguments, "--details", status=1).stdout.count("\n  Totals ") == 5
 
 
 def test_a_pipe_gets_no_progress_bar_and_no_colour(pipediff):

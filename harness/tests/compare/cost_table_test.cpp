@@ -28,6 +28,8 @@ struct Machine {
           costs.passes.push_back({i, "", std::llround(1e7 * factor * speed * (1 + noise * normal(random)))});
           costs.total += costs.passes.back().amount;
         }
+        for (int i = 0; i < functions; ++i)
+          costs.functions["f" + std::to_string(i)] = std::llround(4e5 * speed * (1 + noise * normal(random)));
       }
     }
     return CostTable::of_module(module, sides.baseline, sides.candidate, Counter::cpu_time);
@@ -43,6 +45,7 @@ struct Machine {
   double growth = 0;  ///< Of the repeated passes together; the first one pays it all.
   double noise = 0.02;
   int64_t shared = 0;
+  int functions = 0;
   std::mt19937 random;
   std::normal_distribution<double> normal;
 };
@@ -126,6 +129,38 @@ TEST(CostTable, StoppingEarlyKeepsTheIntervalValid) {
     covered += covers(table.report(Counter::cpu_time).total, 1) ? 1 : 0;
   }
   EXPECT_GE(covered, 9300);
+}
+
+TEST(CostTable, TheReportsOfShardsAddUpToThatOfOneRun) {
+  Machine machine(7);
+  machine.growth = 0.01;
+  machine.functions = 90;  // Each shard reports only some of its functions.
+  CostTable whole, merged;
+  for (int shard = 0; shard < 3; ++shard) {
+    CostTable part;
+    for (int module = 0; module < 4; ++module) {
+      const CostTable costs = machine.measure(6, std::to_string(4 * shard + module));
+      whole.add_modules(costs);
+      part.add_modules(costs);
+    }
+    merged.add_modules(CostTable::of_report(part.report(Counter::cpu_time)));
+  }
+  const auto rows_of = [](const CostTable& table) {
+    const CostReport report = table.report(Counter::cpu_time);
+    std::vector<CostRow> rows{report.total};
+    for (const auto* list : {&report.phases, &report.passes, &report.positions, &report.modules, &report.functions})
+      rows.insert(rows.end(), list->begin(), list->end());
+    return rows;
+  };
+  const std::vector<CostRow> expected = rows_of(whole);
+  const std::vector<CostRow> actual = rows_of(merged);
+  ASSERT_EQ(actual.size(), 1U + 1 + 4 + 4 + 12 + 200);
+  for (size_t i = 0; i < actual.size(); ++i) {
+    const auto labels = [](const CostRow& row) { return std::tie(row.name, row.within, row.kind, row.verdict); };
+    EXPECT_EQ(labels(actual[i]), labels(expected.at(i)));
+    EXPECT_NEAR(actual[i].low.value(), expected[i].low.value(), 1e-9);
+    EXPECT_NEAR(actual[i].change_high.value(), expected[i].change_high.value(), 1e-9);
+  }
 }
 
 TEST(CostTable, TheRatioIsAgainstTheWholePipeline) {

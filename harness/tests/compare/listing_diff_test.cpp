@@ -1,11 +1,13 @@
 #include "compare/listing_diff.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <map>
 #include <random>
+
+#include "compare/line_diff.h"
 
 namespace pipediff {
 namespace {
@@ -40,7 +42,8 @@ std::string patched(std::string_view text, std::string_view diff) {
   };
   for (const std::string_view line : split_lines(diff)) {
     if (line.starts_with("@@")) copy_until(std::stoul(std::string(line.substr(4))) - 1);
-    if (line.starts_with(' ') || line.starts_with('-')) RC_ASSERT(std::string(lines.at(next++)) == line.substr(1));
+    if ((line.starts_with(' ') || line.starts_with('-')) && lines.at(next++) != line.substr(1))
+      throw std::logic_error("the diff does not apply");
     if (line.starts_with(' ') || line.starts_with('+')) result.append(line.substr(1)).push_back('\n');
   }
   copy_until(lines.size());
@@ -78,6 +81,38 @@ RC_GTEST_PROP(ListingDiff, ApplyingItGivesTheCandidateButForNumbers, (uint32_t s
   for (const auto& [from, to] :
        {std::pair(listing(baseline), listing(candidate)), std::pair(listing(candidate), listing(baseline))})
     RC_ASSERT(listing(code_of(patched(from, diff_listings(from, to)))) == to);
+}
+
+/// Long enough to be cut into pieces. With few kinds of line, hardly a run of them is unique.
+std::vector<std::string> long_text(std::mt19937& random, size_t kinds) {
+  std::vector<std::string> lines(3000 + random() % 3000);
+  for (std::string& line : lines) line = fmt::format("line {}\n", random() % kinds);
+  return lines;
+}
+
+std::string joined(const std::vector<std::string>& lines) { return fmt::format("{}", fmt::join(lines, "")); }
+
+TEST(LineDiff, ALongDiffAppliesAndKeepsToTheEdits) {
+  std::mt19937 random(1);
+  for (const size_t kinds : {1, 2, 10, 1'000'000}) {
+    const std::vector<std::string> before = long_text(random, kinds);
+    std::vector<std::string> after = before;
+    after.erase(after.begin() + 100, after.begin() + 1100);
+    for (size_t edit = 0; edit < 40; ++edit) after.insert(after.begin() + random() % after.size(), "new\n");
+    size_t changed = 0;
+    for (const Hunk& hunk : changed_lines(joined(before), joined(after))) changed += hunk.old_count + hunk.new_count;
+    EXPECT_LE(changed, 1100U) << kinds;
+    for (const std::string& other : {joined(after), joined(long_text(random, kinds)), std::string()})
+      EXPECT_EQ(patched(joined(before), unified_diff(joined(before), other)), other) << kinds;
+  }
+}
+
+TEST(LineDiff, HunksJoinWhereTheirContextsMeet) {
+  EXPECT_EQ(unified_diff("a\n1\n2\n3\n4\n5\n6\nb\n", "1\n2\n3\n4\n5\n6\n"),
+            "@@ -1,8 +1,6 @@\n-a\n 1\n 2\n 3\n 4\n 5\n 6\n-b\n");
+  EXPECT_EQ(unified_diff("a\n1\n2\n3\n4\n5\n6\n7\nb\n", "1\n2\n3\n4\n5\n6\n7\n"),
+            "@@ -1,4 +1,3 @@\n-a\n 1\n 2\n 3\n@@ -6,4 +5,3 @@\n 5\n 6\n 7\n-b\n");
+  EXPECT_EQ(unified_diff("", "a\n"), "@@ -0,0 +1,1 @@\n+a\n");
 }
 
 TEST(ListingDiff, AMovedInstructionKeepsItsNumber) {

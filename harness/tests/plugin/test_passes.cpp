@@ -3,7 +3,7 @@
 //   burn<N>       N rounds of integer work for each function; changes nothing
 //   record<FILE>  appends each function's name to FILE; changes nothing
 //   dump<FILE>    writes the whole module to FILE at its last function; changes nothing
-//   crash, hang, sleep, eat-memory, hold-memory, break-ir, vary, sneak
+//   crash, hang, sleep, wait-for-go, eat-memory, hold-memory, break-ir, vary, sneak
 //                 act on every function, or as in crash<NAME> on that one alone
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -68,6 +68,14 @@ struct Crash {
 struct Hang {
   static constexpr llvm::StringLiteral spelling = "hang";
   static void act(Function&) { spin(UINT64_MAX); }
+};
+
+/// Until there is a file called `go`.
+struct WaitForGo {
+  static constexpr llvm::StringLiteral spelling = "wait-for-go";
+  static void act(Function&) {
+    while (access("go", F_OK) != 0) usleep(10'000);
+  }
 };
 
 /// A hang that uses no CPU time.
@@ -157,6 +165,7 @@ void register_passes(llvm::PassBuilder& builder) {
 }  // namespace
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "test-passes", "1",
-          register_passes<Burn, Record, Dump, Crash, Hang, Sleep, EatMemory, HoldMemory, BreakIr, Vary, Sneak>};
+  return {
+      LLVM_PLUGIN_API_VERSION, "test-passes", "1",
+      register_passes<Burn, Record, Dump, Crash, Hang, Sleep, WaitForGo, EatMemory, HoldMemory, BreakIr, Vary, Sneak>};
 }
