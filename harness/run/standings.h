@@ -23,7 +23,11 @@ class Standings {
   };
 
   /// Where a side is after a turn that began at `place`.
-  Place advance(Place place, const Stretch& stretch);
+  Place advance(Place place, const Stretch& stretch) {
+    for (const uint64_t landmark : stretch.landmarks)
+      place.landmark = order_of_landmarks_.try_emplace(landmark, order_of_landmarks_.size() + 1).first->second;
+    return {place.landmark, stretch.furthest_pass, stretch.events, -++turns_};
+  }
 
  private:
   std::unordered_map<uint64_t, size_t> order_of_landmarks_;  ///< As the first side to get there met them.
