@@ -285,7 +285,7 @@ class Race {
   std::list<Runner> runners_;
   std::vector<Worker> finished_;
   int round_ = 0;
-  std::minstd_rand random_{std::random_device()()};
+  static inline thread_local std::minstd_rand random_{std::random_device()()};
 };
 
 }  // namespace
