@@ -32,6 +32,9 @@ void check_place(const AdditionPlan& plan, const std::string& name) {
   const fs::path manifest = folder / folder_manifest;
   if (!fs::exists(manifest) || !read_file(manifest).starts_with(heading))
     throw Error("'{}' is there already, and `corpus add` did not make it; choose another --name", folder.string());
+  for (const std::string& source : plan.sources)
+    if (*fs::proximate(source, folder).begin() != "..")
+      throw Error("'{}' is in the part that would be replaced; choose another --name", source);
   if (!plan.replace) throw Error("'{}' is there already; choose another --name, or --replace it", folder.string());
 }
 

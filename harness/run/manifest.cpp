@@ -114,6 +114,7 @@ Manifest read_manifest(const fs::path& path) {
     // With a list of sources, each is a module, and the name is what their names start with.
     const std::vector<SourceFile> files = files_of(section, "source");
     const std::optional<std::string> name = section.text("name");
+    if (name == "") section.fail("name", "the 'name' is empty; give one, or leave the key out");
     for (const SourceFile& file : files) {
       const std::string own_name = file.path.filename();
       manifest.entries.push_back({.name = !name               ? own_name

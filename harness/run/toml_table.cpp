@@ -1,5 +1,9 @@
 #include "run/toml_table.h"
 
+// toml++ 3.3 asserts, or with NDEBUG assumes, things that text such as "[=" breaks. Without either it reports the
+// error.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -34,18 +38,25 @@ size_t end_of_text(std::string_view text, size_t start) {
   return width == 1 ? at : std::min(text.find_first_not_of(quote, at), text.size()) - 1;
 }
 
-// The library limits how deep brackets nest, but it also recurses once for each part of a dotted key.
-void check_key_depth(std::string_view text, const fs::path& path) {
+// The library limits how deep brackets nest, but it also recurses once for each part of a dotted key. And its test for
+// white space is undefined for many letters outside ASCII.
+void check_outside_strings(std::string_view text, const fs::path& path) {
   int parts = 1;
   for (size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
+    const auto line = [&] { return 1 + std::ranges::count(text.substr(0, at), '\n'); };
     if (letter == '"' || letter == '\'' || letter == '#')
       at = end_of_text(text, at);
     else if (letter == '=' || letter == ',' || letter == '\n')
       parts = 1;
     else if (letter == '.' && ++parts > most_key_parts)
-      throw Error("{}:{}: a key may have at most {} parts; put a name with dots in quotes", path.string(),
-                  1 + std::ranges::count(text.substr(0, at), '\n'), most_key_parts);
+      throw Error("{}:{}: a key may have at most {} parts; put a name with dots in quotes", path.string(), line(),
+                  most_key_parts);
+    else if (static_cast<unsigned char>(letter) > 0x7F)
+      throw Error(
+          "{}:{}: this is not valid TOML in UTF-8: outside straight quotes it has only ASCII; look for curly quotes, a "
+          "no-break space or an accent",
+          path.string(), line());
   }
 }
 
@@ -61,7 +72,7 @@ std::optional<std::string> scalar_text(const toml::node& node) {
 
 TomlTable TomlTable::read(const fs::path& path) try {
   const std::string text = read_text(path, largest_mib);
-  check_key_depth(text, path);
+  check_outside_strings(text, path);
   const auto document = std::make_shared<const toml::table>(toml::parse(text));
   // A link to a suite or a manifest stands for the real one, paths and all.
   const fs::path file = fs::is_symlink(path) && fs::is_regular_file(path) ? fs::proximate(path) : path;

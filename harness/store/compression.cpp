@@ -19,7 +19,8 @@ std::string compress(std::string_view bytes) {
 
 std::optional<std::string> decompress(std::string_view frame) {
   const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (size > largest_file) return std::nullopt;
+  // A damaged header must not cost gigabytes. No block is under 4 bytes.
+  if (size > largest_file || size > frame.size() / 4 * ZSTD_BLOCKSIZE_MAX) return std::nullopt;
   std::string bytes(size, '\0');
   if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != size) return std::nullopt;
   return bytes;

@@ -142,6 +142,7 @@ def test_a_bad_suite(pipediff, text, words):
 @pytest.mark.parametrize("text, words", [
     ('[[module]]\nsource = "a.c"\nflag = "-g"', ["corpus.toml:3", "'flags'"]),
     ('[[module]]\nsource = "a.c"\nlanguage = "C++"', ["'c++'"]),
+    ('[[module]]\nsource = "a.c"\nname = ""', ["corpus.toml:3", "is empty"]),
     ('[[module]]\nname = "a"', ["needs a 'source'"]),
     ('[[comparison]]\ncandidate = "O2"', ["pipediff run"]),
     ("", ["the corpus is empty"]),

@@ -82,7 +82,8 @@ def test_a_rust_file_is_compiled_without_llvms_passes(pipediff):
 
 
 def test_a_rust_library_built_as_usual_is_already_optimised(pipediff):
-    run("rustc", "-O", "--crate-type=rlib", pipediff.write("sums.rs", "#[inline(never)]\n" + RUST))
+    source = pipediff.write("sums.rs", "#[inline(never)]\n" + RUST)
+    run("rustc", "-O", "-Ccodegen-units=1", "--crate-type=rlib", source)
     said = add(pipediff, "libsums.rlib")
     assert "already optimised" in said and "Could not use" not in said and "1 module" in said
 

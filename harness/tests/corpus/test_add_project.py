@@ -123,9 +123,11 @@ def test_a_part_is_replaced_only_on_request_and_only_by_one_that_works(pipediff)
     assert defined(pipediff) == {"a/a.c": ["g"]}
     assert sorted(str(path) for path in Path("corpus").rglob("*")) == ["corpus/a", "corpus/a/corpus.toml"]
 
+    inside = pipediff.write("corpus/a/a.c", function("h"))
+    assert "would be replaced" in pipediff.error("corpus", "add", "corpus", inside, "--replace")
     own = pipediff.write("corpus/mine/notes.txt", "")
     assert "did not make it" in pipediff.error("corpus", "add", "corpus", "a.c", "--name", "mine", "--replace")
-    assert own.exists()
+    assert own.exists() and inside.exists()
 
 
 @pytest.mark.parametrize("arguments, words", [

@@ -107,6 +107,11 @@ def test_a_suite_past_a_limit(pipediff, text, words):
     assert words in pipediff.error("run", pipediff.write("suite.toml", text))
 
 
+@pytest.mark.parametrize("line", ["[=", "[ ]", "[[", "a = [}", "a = {b = ]", "clé = 1", "a = “b”", "a\u00a0= 1"])
+def test_a_slip_in_toml_gets_its_line(pipediff, line):
+    assert "suite.toml:2: this is not valid TOML" in pipediff.error("run", pipediff.write("suite.toml", "\n" + line))
+
+
 def test_dots_in_strings_and_comments_are_no_parts_of_a_key(pipediff):
     dots = "a." * 40
     pipediff.write(f"{dots}ll", functions("f"))
