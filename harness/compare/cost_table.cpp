@@ -130,7 +130,7 @@ class CostTable::Layout {
 class CostTable::ModuleRounds {
  public:
   struct Series {
-    std::vector<Pair<double>> rounds;  ///< Empty until it has an amount.
+    std::optional<size_t> first_cell;  ///< Nothing until it has an amount.
     double once = 0;
     Kind kind = Kind::none;
   };
@@ -140,9 +140,15 @@ class CostTable::ModuleRounds {
         count_(std::min(baseline.rounds.size(), candidate.rounds.size())) {
     add(baseline.once, Side::baseline, [](Series& series) -> double& { return series.once; });
     for (size_t i = 0; i < count_; ++i) {
-      add(baseline.rounds[i], Side::baseline, [i](Series& series) -> double& { return series.rounds[i].baseline; });
-      add(candidate.rounds[i], Side::candidate, [i](Series& series) -> double& { return series.rounds[i].candidate; });
+      add(baseline.rounds[i], Side::baseline,
+          [&](Series& series) -> double& { return cells_[*series.first_cell + i].baseline; });
+      add(candidate.rounds[i], Side::candidate,
+          [&](Series& series) -> double& { return cells_[*series.first_cell + i].candidate; });
     }
+  }
+
+  std::span<const Pair<double>> rounds_of(const Series& series) const {
+    return std::span(cells_).subspan(*series.first_cell, count_);
   }
 
   Series total;
@@ -153,7 +159,10 @@ class CostTable::ModuleRounds {
   template <class Cell>
   void add(const Costs& costs, Side side, Cell cell) {
     const auto add_to = [&](Series& series, int64_t amount) {
-      series.rounds.resize(count_);
+      if (!series.first_cell) {
+        series.first_cell = cells_.size();
+        cells_.resize(cells_.size() + count_);
+      }
       cell(series) += static_cast<double>(amount);
     };
     add_to(total, costs.total);
@@ -169,20 +178,21 @@ class CostTable::ModuleRounds {
 
   Layout& layout_;
   size_t count_;
+  std::vector<Pair<double>> cells_;
 };
 
 CostTable CostTable::of_module(const std::string& module, const SideResult& baseline, const SideResult& candidate,
                                Counter counter) {
   const ModuleRounds measured(baseline, candidate);
-  const auto rounds = static_cast<int>(measured.total.rounds.size());
-  const Estimate repeated = estimate_rounds(measured.total.rounds);
+  const auto rounds = static_cast<int>(measured.rounds_of(measured.total).size());
+  const Estimate repeated = estimate_rounds(measured.rounds_of(measured.total));
   std::optional<double> drift;
   if (repeated.spread && repeated.mean.baseline > 0)
     drift = rounds * repeated.spread->baseline_variance / std::pow(repeated.mean.baseline, 2);
 
   const auto row_of = [&](const ModuleRounds::Series& series) {
-    if (series.rounds.empty()) return Row();
-    Estimate sum = estimate_rounds(series.rounds);
+    if (!series.first_cell) return Row();
+    Estimate sum = estimate_rounds(measured.rounds_of(series));
     sum += estimate_shared(series.once, drift);
     return Row{counter == Counter::cpu_time ? sum.scaled(1e-9) : estimate_counted(sum.mean), rounds, series.kind};
   };

@@ -177,7 +177,7 @@ class ExperimentRun {
     // On a lane, whose LLVM is then loaded only once.
     std::once_flag begun;
     sweep(plans_[0]->name, [&](Lane& lane, size_t place) {
-      for (const Variant& variant : experiment_.variants) lane.server(variant);
+      lane.server(experiment_.variants[0]);  // Rather than wait idly for the first lane.
       std::call_once(begun, [&] { begin(lane); });
       if (collector_.resumed().contains(static_cast<int64_t>(place))) return;
       with_subject(lane, place, [&](Subject& subject) {

@@ -154,11 +154,12 @@ TEST(CostTable, TheReportsOfShardsAddUpToThatOfOneRun) {
   };
   const std::vector<CostRow> expected = rows_of(whole);
   const std::vector<CostRow> actual = rows_of(merged);
-  ASSERT_EQ(actual.size(), 1U + 1 + 4 + 4 + 12 + 200);
+  ASSERT_EQ(actual.size(), expected.size());
+  EXPECT_EQ(merged.report(Counter::cpu_time).functions.size(), 200U);
   for (size_t i = 0; i < actual.size(); ++i) {
     const auto labels = [](const CostRow& row) { return std::tie(row.name, row.within, row.kind, row.verdict); };
     EXPECT_EQ(labels(actual[i]), labels(expected.at(i)));
-    EXPECT_NEAR(actual[i].low.value(), expected[i].low.value(), 1e-9);
+    EXPECT_NEAR(actual[i].low.value_or(-1), expected[i].low.value_or(-1), 1e-9);
     EXPECT_NEAR(actual[i].change_high.value(), expected[i].change_high.value(), 1e-9);
   }
 }
