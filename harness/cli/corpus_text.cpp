@@ -72,6 +72,7 @@ std::string omissions_text(const Addition& addition, const Screen& screen) {
   std::string text;
   if (!addition.refused_flags.empty()) {
     std::vector<std::string> flags;
+    flags.reserve(addition.refused_flags.size());
     for (const auto& [flag, files] : addition.refused_flags)
       flags.push_back(fmt::format("{} ({})", printable(flag), counted(files, "file")));
     text += fmt::format("Left out flags that clang refuses or ignores: {}.\n", fmt::join(flags, ", "));

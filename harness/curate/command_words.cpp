@@ -27,7 +27,8 @@ class Expander {
       if (depth == deepest_response_file)
         throw Error("response files may nest at most {} deep; see whether '{}' names itself", depth, word.substr(1));
       const std::string text = read_text(folder_ / word.substr(1), response_files_mib);
-      if (++files_ > most_response_files || (bytes_ += std::ssize(text)) > response_files_mib << 20)
+      bytes_ += std::ssize(text);
+      if (++files_ > most_response_files || bytes_ > response_files_mib << 20)
         throw Error("a command may have at most {} response files, of {} MiB in all; shorten it", most_response_files,
                     response_files_mib);
       add(split_command(text, Quoting::response_file), depth + 1);

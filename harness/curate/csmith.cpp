@@ -26,7 +26,8 @@ std::vector<uint32_t> parse_seeds(std::string_view text) {
     const uint64_t first = number(range.substr(0, range.find('-')));
     const uint64_t last = number(range.substr(range.find('-') + 1));
     if (last < first) throw malformed();
-    if ((asked += last - first + 1) > most_seeds) throw Error("--csmith takes at most {} seeds at a time", most_seeds);
+    asked += last - first + 1;
+    if (asked > most_seeds) throw Error("--csmith takes at most {} seeds at a time", most_seeds);
     for (uint64_t seed = first; seed <= last; ++seed) seeds.insert(seed);
   }
   if (seeds.empty()) throw malformed();

@@ -29,7 +29,7 @@ std::vector<std::string> passes_that_act(const TracedSide& trace) {
 }
 
 std::string problem_of(const SideFailure& failure) {
-  const std::string message = failure.details.message.substr(0, failure.details.message.find('\n'));
+  std::string message = failure.details.message.substr(0, failure.details.message.find('\n'));
   if (failure.status == Status::unreadable) return message;
   return fmt::format("{} in {}: {}", name_of(failure.status), failure.details.pass.value_or("LLVM"), message);
 }
