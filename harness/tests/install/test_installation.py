@@ -91,6 +91,14 @@ def worker_folder_for_19():
                 and (stamp.parent / "llvm.txt").read_text().startswith("19\n"))
 
 
+def assert_builds_a_worker_for_19(stranger, prefix):
+    module = prefix / "share/pipediff/corpus/topics/probe-switch-table.ll"
+    stranger.reuse_objects(worker_folder_for_19())
+    emitted = stranger(prefix / "bin/pipediff", "emit", "O2 llvm=19", module)
+    assert "building the worker" in emitted.stderr
+    assert emitted.stdout == run("opt-19", "-passes=default<O2>", "-S", module).stdout
+
+
 def test_the_debian_package(stranger):
     run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", stranger.folder, "-D",
         "CPACK_DEBIAN_COMPRESSION_TYPE=none")
@@ -115,11 +123,7 @@ def test_the_debian_package(stranger):
     stranger(prefix / "bin/pipediff-nightly", "--suite", suite, "--commit", "first")
     assert_matches_baselines(stranger.home / "reports/nightly/latest/report.json")
 
-    module = prefix / "share/pipediff/corpus/topics/probe-switch-table.ll"
-    stranger.reuse_objects(worker_folder_for_19())
-    emitted = stranger(prefix / "bin/pipediff", "emit", "O2 llvm=19", module)
-    assert "building the worker" in emitted.stderr
-    assert emitted.stdout == run("opt-19", "-passes=default<O2>", "-S", module).stdout
+    assert_builds_a_worker_for_19(stranger, prefix)
     assert snapshot(prefix) == untouched
 
     # An upgrade brings files with the dates of its own build, which may be older than the worker's.
@@ -147,6 +151,7 @@ def test_a_clone(stranger):
     stranger(clone / "scripts/build")
     stranger(clone / "build/bin/pipediff", "run", stranger.quick_suite(clone / "corpus"), "--json", "report.json")
     assert_matches_baselines(stranger.home / "report.json")
+    assert_builds_a_worker_for_19(stranger, clone / "build")
     assert stranger("git", "-C", clone, "status", "--porcelain").stdout == ""
 
 
