@@ -26,6 +26,9 @@ file(GLOB driver_sources CONFIGURE_DEPENDS
 add_library(driver STATIC ${driver_sources})
 target_link_libraries(driver PUBLIC model nlohmann_json::nlohmann_json SQLiteCpp PkgConfig::DRIVER_LIBRARIES
   Threads::Threads)
+# dtl 1.20 has a member function that cannot compile, and that nothing calls. Clang would look at it regardless.
+set_source_files_properties(harness/compare/pipeline_alignment.cpp PROPERTIES COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
 include(harness/report/assets.cmake OPTIONAL)
 target_compile_definitions(driver PUBLIC PIPEDIFF_VERSION="${PROJECT_VERSION}")
 

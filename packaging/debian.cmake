@@ -14,7 +14,8 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
   duktape-dev googletest libclang-rt-${llvm}-dev libstb-dev libxxhash-dev  # The shipped suites.
   cmake g++ libboost-dev libcereal-dev libfmt-dev ninja-build  # The worker for another LLVM.
   git python3 valgrind)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-19, csmith, lld-19, llvm-19-dev, python3-distributed")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+  "cargo, clang-19, csmith, libcsmith-dev, lld-19, llvm-19-dev, python3-cryptography, python3-distributed")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")

@@ -33,6 +33,7 @@ function(install_script script defaults)
 endfunction()
 
 install_script(nightly "--source . --reports reports/nightly")
+install_script(cluster "")
 install(DIRECTORY scripts/night DESTINATION share/pipediff/scripts PATTERN __pycache__ EXCLUDE)
 
 install(FILES README.md CHANGELOG.md packaging/copyright DESTINATION share/doc/pipediff)

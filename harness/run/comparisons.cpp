@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <list>
 #include <numeric>
 
@@ -173,12 +174,22 @@ class ExperimentRun {
     return digest;
   }
 
+  /// Into the cache, on a spare core, while the worker loads LLVM. An error comes again when the module is read.
+  std::future<void> compile_lone_source() const {
+    if (order_.size() != 1) return {};
+    const std::vector<SourceFile>& files = entries_[order_[0]].files;
+    if (files.size() != 1 || files[0].language.empty()) return {};
+    return std::async(std::launch::async, [&] { workspace_.front_end().read(files[0], experiment_.variants[0]); });
+  }
+
   void compare_all(int rounds) {
     // On a lane, whose LLVM is then loaded only once.
     std::once_flag begun;
+    const std::future<void> lone_source = compile_lone_source();
     sweep(plans_[0]->name, [&](Lane& lane, size_t place) {
       lane.server(experiment_.variants[0]);  // Rather than wait idly for the first lane.
       std::call_once(begun, [&] { begin(lane); });
+      if (lone_source.valid()) lone_source.wait();
       if (collector_.resumed().contains(static_cast<int64_t>(place))) return;
       with_subject(lane, place, [&](Subject& subject) {
         const CorpusEntry& entry = entries_[place];

@@ -123,6 +123,8 @@ def test_the_debian_package(stranger):
     stranger(prefix / "bin/pipediff-nightly", "--suite", suite, "--commit", "first")
     assert_matches_baselines(stranger.home / "reports/nightly/latest/report.json")
 
+    stranger(prefix / "bin/pipediff-cluster", "--workers=1", "--shards=2", "run", suite, "--json", "merged.json")
+    assert_matches_baselines(stranger.home / "merged.json")
     assert_builds_a_worker_for_19(stranger, prefix)
     assert snapshot(prefix) == untouched
 

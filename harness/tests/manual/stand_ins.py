@@ -8,7 +8,8 @@ from support import CASES, PROGRAM, ROOT, case, run
 
 MODULE = case("probe-switch-table")
 PLACEHOLDERS = {"-c VARIANT": "-c +probes", "VARIANT": "O2", "INPUT": "input.ll", "A B": "input.ll other.ll",
-                "CORPUS": "src", "FUNCTION": "coin_weight", "FORMAT": "html"}
+                "add CORPUS": "add new", "CORPUS": "src", "FUNCTION": "coin_weight", "FORMAT": "html",
+                "SOURCE": "main.c", "ab|run ARGUMENT": "run SUITE.toml"}
 
 SUITE = """
 runs = 2
@@ -67,6 +68,7 @@ def lay_out_programs():
     link("build/bin/pipediff", here / "bin/pipediff")
     launcher("scripts/nightly", ROOT / "scripts/nightly", "--pipediff", PROGRAM, "--suite=corpus/nightly.toml",
              "--reports=reports/nightly", "--source=.")
+    launcher("scripts/cluster", ROOT / "scripts/cluster", "--pipediff", PROGRAM)
     link("bin/pipediff-nightly", here / "scripts/nightly")
     link("srv/pipediff", here)
     for tree in ("llvm/build", "srv/build"):
@@ -110,5 +112,5 @@ def with_stand_ins(command):
     """A synopsis loses its optional parts and gets values, and the manual's absolute paths lead here."""
     command = re.sub(r" \[[-A-Z][^]]*\]", "", command).replace("...", "")
     for placeholder, value in PLACEHOLDERS.items():
-        command = re.sub(rf"(?<= ){placeholder}(?= |$)", value, command)
+        command = re.sub(rf"(?<= ){re.escape(placeholder)}(?= |$)", value, command)
     return re.sub(r"(?<![\w/])(?=/srv/|/usr/share/pipediff/)", str(Path.cwd()), command.replace("$HOME", "$PWD"))

@@ -12,11 +12,11 @@ from support import PROGRAM, ROOT, run
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
-RUN = "|".join([r"(build/bin/)?pipediff ", "pipediff-nightly", r"\S*scripts/nightly", "git bisect ",
-                "source packaging/", "/usr/share/benchmark/compare.py"])
+RUN = "|".join([r"(build/bin/)?pipediff ", "pipediff-nightly", r"\S*scripts/(nightly|cluster)",
+                "git bisect ", "source packaging/", "/usr/share/benchmark/compare.py"])
 ONLY_PARSED = r"pipediff reduce .*--(slow|execute)"  # These need a slow pass or a miscompile; test_reduce.py has them.
 NOT_RUN = "|".join([
-    r"scripts/(build|run|test|lint|sanitize)|cpack |cmake --install |git clone ",  # They build pipediff: see install/.
+    r"scripts/(build|run|test|lint|fuzz|sanitize)|cpack |cmake --install |git clone ",  # They build pipediff.
     r"harness/bench/",  # Benchmarks take minutes.
     r"sudo |curl |llvm-test-suite/|.*://",  # These need root, a server or another project.
 ])
