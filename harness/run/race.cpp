@@ -65,7 +65,12 @@ class Race {
         for (const Segment& branch : group.trie.branches) starts.emplace_back(&group, &branch);
     }
     std::ranges::shuffle(starts, random_);
-    for (round_ = 0; round_ < settings_.rounds && (round_ == 0 || survivors() >= std::min<size_t>(2, entrants_.size()));
+    // A pre-link phase that all sides share is a prefix too.
+    const bool is_prefix = starts.size() == 1 && !settings_.repeat_prefix && entrants_.size() > 1 &&
+                           starts[0].second->variants.size() == entrants_.size() &&
+                           entrants_[0].phase == Phase::pre_link;
+    const int rounds = is_prefix ? 1 : settings_.rounds;
+    for (round_ = 0; round_ < rounds && (round_ == 0 || survivors() >= std::min<size_t>(2, entrants_.size()));
          ++round_) {
       standings_ = {};
       // The passes of the code generator are known only after the first round.
@@ -77,6 +82,9 @@ class Race {
       finished_.clear();
       std::ranges::reverse(starts);
     }
+    for (Finisher& finisher : finishers_)
+      if (SideResult& result = finisher.result; is_prefix && !result.failure)
+        result.once = std::exchange(result.rounds, std::vector<Costs>(settings_.rounds))[0];
     return std::move(finishers_);
   }
 
