@@ -22,13 +22,19 @@ class Emit : public Subcommand {
   }
 
   int run() override {
+    int status = 0;
+    run_on_lanes(1, 0, false, [&](Lane& lane, size_t) { status = emit(lane); });
+    return status;
+  }
+
+ private:
+  int emit(Lane& lane) const {
     const Variant variant = parse_variant(variant_);
     const RunSettings settings = settings_.settings().run;
     const CorpusEntry entry = single_entry(inputs_, settings);
     if (output_ != "-") check_writable(output_);
 
     const Workspace workspace({variant}, settings);
-    Lane lane;
     Subject subject(lane, entry, workspace.front_end());
     subject.prepare_for({variant});
     const bool links = settings.codegen && subject.program() != nullptr;
@@ -59,7 +65,6 @@ class Emit : public Subcommand {
     return 0;
   }
 
- private:
   std::vector<std::string> inputs_;
   std::string variant_, output_ = "-";
   SettingOptions settings_;

@@ -191,7 +191,8 @@ struct Linked {
   std::vector<ModuleInput> units;
   std::vector<Import> imports;
   int64_t nanoseconds = 0;
-  PIPEDIFF_FIELDS(units, imports, nanoseconds)
+  std::string stand_in;  ///< Bitcode that names the modules' symbols and has none of their code; see run/linker.h.
+  PIPEDIFF_FIELDS(units, imports, nanoseconds, stand_in)
 };
 
 /// Restates the instrumentation profile that has been applied as a sample profile. Answer: Listings, by function.

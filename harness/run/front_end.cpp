@@ -68,8 +68,11 @@ ModuleInput FrontEnd::read(const SourceFile& file, const Variant& variant) const
   return {file.path, compile(file, variant)};
 }
 
-// One entry lists the files that the command read last time. The other is keyed on their contents as well.
-std::string FrontEnd::compile(const SourceFile& file, const Variant& variant) const {
+bool FrontEnd::is_new(const SourceFile& file, const Variant& variant) const {
+  return !file.language.empty() && !cache_.get(key_of(command_for(file, variant)));
+}
+
+Command FrontEnd::command_for(const SourceFile& file, const Variant& variant) const {
   const fs::path clang = toolchain_->tool("clang");
   const fs::path folder = without_dots(fs::absolute(file.folder / "."));
   if (!fs::is_directory(folder))
@@ -87,13 +90,26 @@ std::string FrontEnd::compile(const SourceFile& file, const Variant& variant) co
   arguments.insert(arguments.end(), {"-w", "-fdebug-compilation-dir=.", "-fno-crash-diagnostics", "-Xclang",
                                      "-disable-llvm-passes", "-emit-llvm", "-c", "-o", "-", "-x", file.language,
                                      source.string().starts_with('-') ? "./" / source : source});
+  return command;
+}
 
-  CacheKey command_key("front end");
-  command_key.add(file_stamp(clang)).add(folder.string());
-  for (const std::string& argument : arguments)
-    command_key.add(argument).add(argument.starts_with('@') ? cache_.file_digest(folder / argument.substr(1)) : "");
+CacheKey FrontEnd::key_of(const Command& command) const {
+  CacheKey key("front end");
+  key.add(file_stamp(command.arguments[0])).add(command.folder.string());
+  for (const std::string& argument : command.arguments)
+    key.add(argument).add(argument.starts_with('@') ? cache_.file_digest(command.folder / argument.substr(1)) : "");
   for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
-    command_key.add(std::getenv(name) != nullptr ? std::getenv(name) : "");
+    key.add(std::getenv(name) != nullptr ? std::getenv(name) : "");
+  return key;
+}
+
+// One entry lists the files that the command read last time. The other is keyed on their contents as well.
+std::string FrontEnd::compile(const SourceFile& file, const Variant& variant) const {
+  Command command = command_for(file, variant);
+  std::vector<std::string>& arguments = command.arguments;
+  const fs::path& folder = command.folder;
+  const fs::path source = arguments.back();
+  const CacheKey command_key = key_of(command);
   const auto content_key = [&](const std::string& dependencies) {
     CacheKey key = command_key;
     for (const auto line : std::views::split(dependencies, '\n'))

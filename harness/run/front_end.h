@@ -20,7 +20,12 @@ class FrontEnd {
   /// An Error says why there is no IR.
   ModuleInput read(const SourceFile& file, const Variant& variant) const;
 
+  /// Whether this is a source that the cache has never seen with these flags.
+  bool is_new(const SourceFile& file, const Variant& variant) const;
+
  private:
+  Command command_for(const SourceFile& file, const Variant& variant) const;
+  CacheKey key_of(const Command& command) const;
   std::string compile(const SourceFile& file, const Variant& variant) const;
 
   const Toolchain* toolchain_;

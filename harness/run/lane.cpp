@@ -3,7 +3,8 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <atomic>
+#include <condition_variable>
+#include <list>
 #include <thread>
 
 #include "run/capacity.h"
@@ -11,6 +12,71 @@
 #include "run/warm_up.h"
 
 namespace pipediff {
+
+/// Hands out the work of one run's lanes.
+class Crew {
+ public:
+  struct Batch {
+    size_t count = 0;
+    const LaneWork& work;
+    size_t next = 0;
+    size_t running = 0;
+    std::exception_ptr failure;
+  };
+
+  void offer(Batch& batch) {
+    const std::scoped_lock lock(mutex_);
+    if (batch.count > 0) open_.push_back(&batch);
+    changed_.notify_all();
+  }
+
+  /// A lane that `helps` takes from other batches once this one is handed out.
+  void work_until_done(Lane& lane, Batch& own, bool helps) {
+    std::unique_lock lock(mutex_);
+    while (own.next < own.count || own.running > 0) {
+      if (own.next < own.count)
+        take_from(own, lane, lock);
+      else if (helps && !open_.empty())
+        take_from(*open_.front(), lane, lock);
+      else
+        changed_.wait(lock);
+    }
+  }
+
+ private:
+  void take_from(Batch& batch, Lane& lane, std::unique_lock<std::mutex>& lock) {
+    const size_t index = batch.next++;
+    if (batch.next == batch.count) open_.remove(&batch);
+    ++batch.running;
+    lock.unlock();
+    std::exception_ptr failure;
+    try {
+      batch.work(lane, index);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    lock.lock();
+    if (failure && !batch.failure) {
+      batch.failure = failure;
+      batch.next = batch.count;
+      open_.remove(&batch);
+    }
+    if (--batch.running == 0 && batch.next == batch.count) changed_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::list<Batch*> open_;
+};
+
+void Lane::share(size_t count, const LaneWork& work) {
+  Crew alone;
+  Crew& crew = crew_ != nullptr && count > 1 ? *crew_ : alone;
+  Crew::Batch batch{count, work};
+  crew.offer(batch);
+  crew.work_until_done(*this, batch, false);
+  if (batch.failure) std::rethrow_exception(batch.failure);
+}
 
 const Server& Lane::server(const Variant& variant, Counter counter, bool fresh) {
   const Toolchain& toolchain = find_toolchain(variant.llvm);
@@ -47,12 +113,12 @@ std::vector<int> usable_cores() {
   return cores;
 }
 
-void run_on_lanes(size_t count, int jobs, bool pinned, const std::function<void(Lane&, size_t)>& work) {
+void run_on_lanes(size_t count, int jobs, bool pinned, const LaneWork& work) {
   const int room = own_capacity().jobs();  // Before any thread is pinned to one core.
   const std::vector<int> cores = usable_cores();
-  std::atomic<size_t> next = 0;
-  std::once_flag failed;
-  std::exception_ptr failure;
+  Crew crew;
+  Crew::Batch all{count, work};
+  crew.offer(all);
   const auto serve = [&](int core) {
     if (pinned) {
       cpu_set_t own;
@@ -60,20 +126,15 @@ void run_on_lanes(size_t count, int jobs, bool pinned, const std::function<void(
       CPU_SET(core, &own);
       sched_setaffinity(0, sizeof own, &own);
     }
-    try {
-      Lane lane;
-      for (size_t index = next++; index < count; index = next++) work(lane, index);
-    } catch (...) {
-      next = count;
-      std::call_once(failed, [&] { failure = std::current_exception(); });
-    }
+    Lane lane(&crew);
+    crew.work_until_done(lane, all, true);
   };
   {
     std::vector<std::jthread> threads;
-    for (size_t i = 0; i < std::min(count, static_cast<size_t>(jobs > 0 ? jobs : room)); ++i)
+    for (size_t i = 0; i < static_cast<size_t>(jobs > 0 ? jobs : room); ++i)
       threads.emplace_back(serve, cores[i % cores.size()]);
   }
-  if (failure) std::rethrow_exception(failure);
+  if (all.failure) std::rethrow_exception(all.failure);
 }
 
 }  // namespace pipediff

@@ -14,8 +14,18 @@ struct Server {
   Configured llvm;
 };
 
+class Crew;
+class Lane;
+using LaneWork = std::function<void(Lane&, size_t)>;
+
 class Lane {
  public:
+  explicit Lane(Crew* crew = nullptr) : crew_(crew) {}
+
+  /// Calls `work(lane, index)` for every index below `count`, in order of starting: here, and on those lanes of the
+  /// same run that have nothing else to do. The first exception ends it.
+  void share(size_t count, const LaneWork& work);
+
   /// Variants with the same LLVM share one root process, and so one layout of its code. `fresh` asks for a second
   /// root, with other addresses and hash seeds.
   const Server& server(const Variant& variant, Counter counter = Counter::none, bool fresh = false);
@@ -26,6 +36,7 @@ class Lane {
  private:
   using RootKey = std::tuple<const Toolchain*, Counter, bool>;
 
+  Crew* crew_;
   std::map<RootKey, Worker> roots_;
   std::map<std::tuple<RootKey, std::vector<std::string>, std::vector<std::string>>, Server> servers_;
 };
@@ -35,6 +46,6 @@ std::vector<int> usable_cores();
 
 /// Calls `work(lane, index)` for every index below `count`, in order of starting, on up to `jobs` lanes (0 for as many
 /// as there is room for). With `pinned`, each lane and its workers keep to one core. The first exception ends the run.
-void run_on_lanes(size_t count, int jobs, bool pinned, const std::function<void(Lane&, size_t)>& work);
+void run_on_lanes(size_t count, int jobs, bool pinned, const LaneWork& work);
 
 }  // namespace pipediff

@@ -1,6 +1,7 @@
 #include "run/linker.h"
 
 #include <elf.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <cstring>
@@ -38,9 +39,20 @@ void run_linker(const LinkRecipe& recipe, const std::vector<ModuleInput>& files,
   if (!recipe.triple.empty()) arguments.push_back("--target=" + recipe.triple);
   if (!recipe.position_independent) arguments.emplace_back("-no-pie");
   if (recipe.instrumented) arguments.emplace_back("-fprofile-generate");
-  for (size_t i = 0; i < files.size(); ++i) {
-    write_file(object_path(scratch, i), files[i].bytes, Durability::disposable);
-    arguments.push_back(object_path(scratch, i));
+  const auto scratch_file = [&](const char* name, std::string_view content) {
+    write_file(scratch.path() / name, content, Durability::disposable);
+    return scratch.path() / name;
+  };
+  std::vector<std::string> paths;
+  for (size_t i = 0; i < files.size(); ++i)
+    write_file(paths.emplace_back(object_path(scratch, i)), files[i].bytes, Durability::disposable);
+  if (recipe.stand_in.empty()) {
+    arguments.insert(arguments.end(), paths.begin(), paths.end());
+  } else {
+    // A script is all that clang puts after its own libraries.
+    arguments.insert(arguments.end(),
+                     {scratch_file("stand-in.o", recipe.stand_in), "-Wl,--lto-O0", "-T",
+                      scratch_file("last.ld", fmt::format("INPUT(\"{}\")", fmt::join(paths, "\" \"")))});
   }
   for (const auto* more : {&recipe.program->link_flags, &options})
     arguments.insert(arguments.end(), more->begin(), more->end());

@@ -14,6 +14,9 @@ struct LinkRecipe {
   bool uses_cxx = false;
   bool position_independent = false;
   bool instrumented = false;
+  /// lld reads bitcode in its place among the inputs, and the objects that LTO makes of it after all libraries. That
+  /// order decides the slots of the PLT and the layout. So this bitcode takes that place, and the objects come last.
+  std::string stand_in;
 };
 
 /// For each module, the letters of llvm-lto2's -r option for each of its symbols. Only the real linker knows what

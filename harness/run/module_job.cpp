@@ -105,7 +105,8 @@ class ModuleJob {
   void observe(int rounds) {
     std::vector<Contender*> missing;
     for (Contender& side : sides_) {
-      if (auto cached = timed() ? std::nullopt : cache_.side(key_of(side)))
+      // Looking a side up waits for the front end, which a program's build would overlap with its passes.
+      if (auto cached = timed() || subject_.is_new(*side.variant) ? std::nullopt : cache_.side(key_of(side)))
         side.result = std::move(*cached);
       else
         missing.push_back(&side);

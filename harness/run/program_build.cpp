@@ -1,6 +1,8 @@
 #include "run/program_build.h"
 
 #include <algorithm>
+#include <atomic>
+#include <numeric>
 #include <set>
 
 #include "compare/input_warnings.h"
@@ -19,6 +21,7 @@ struct Build {
   const Variant* variant = nullptr;
   Phase phase = Phase::optimise;
   std::vector<Input> inputs;
+  std::function<Input(size_t)> read;
   Variant linker_variant;
   std::vector<Finisher> finished;
   std::map<std::string, std::vector<std::string>> ambiguous;  ///< By module.
@@ -29,6 +32,13 @@ struct Build {
 
   bool is_going() const { return !result.failure && !inputs.empty(); }
   void fail(const std::string& message) { result.failure = {Status::unreadable, {.message = message}}; }
+
+  template <class Step>
+  void attempt(Step step) try {
+    if (is_going()) step();
+  } catch (const Error& error) {
+    fail(error.what());
+  }
 };
 
 std::string label_of(const ModuleInput& module) { return fs::path(module.name).filename(); }
@@ -48,9 +58,9 @@ class ProgramBuilder {
  public:
   ProgramBuilder(Lane& lane, const Program& program, const std::vector<ProgramEntrant>& entrants, RaceSettings settings)
       : lane_(lane), settings_(std::move(settings)) {
-    for (const auto& [variant, modules] : entrants) {
+    for (const auto& [variant, modules, read] : entrants) {
       Build& build =
-          builds_.emplace_back(variant, variant->lto == Lto::none ? Phase::optimise : Phase::pre_link, modules);
+          builds_.emplace_back(variant, variant->lto == Lto::none ? Phase::optimise : Phase::pre_link, modules, read);
       build.recipe = {.toolchain = &find_toolchain(variant->llvm),
                       .program = &program,
                       .instrumented = variant->pgo == Pgo::generate || program.instrumented};
@@ -66,13 +76,11 @@ class ProgramBuilder {
         if (build.is_going() && phase == Phase::pre_link) survey(build);
         if (build.is_going()) absorb(build);
       }
-      for (Build& build : builds_) {
-        try {
-          if (build.is_going()) build.phase == Phase::pre_link ? link_for_lto(build) : link_executable(build);
-        } catch (const Error& error) {
-          build.fail(error.what());
-        }
-      }
+      lane_.share(builds_.size(), [&](Lane&, size_t i) {
+        if (builds_[i].phase != Phase::pre_link) builds_[i].attempt([&] { link_executable(builds_[i]); });
+      });
+      for (Build& build : builds_)
+        if (build.phase == Phase::pre_link) build.attempt([&] { link_for_lto(build); });
     }
     std::vector<Outcome> outcomes;
     for (Build& build : builds_) {
@@ -84,52 +92,87 @@ class ProgramBuilder {
   }
 
  private:
-  /// Timed modules go one by one. Untimed ones go in batches, to fill the cores.
+  /// One lane takes a module through all builds, and other lanes take other modules.
   void run_modules() {
-    const bool one_by_one = settings_.counter == Counter::cpu_time || settings_.pass_limit;
-    const size_t batch = one_by_one ? 1 : 4 * usable_cores().size();
-    for (Build& build : builds_) build.finished.clear();
-    for (size_t first = 0; true; first += batch) {
-      std::vector<Entrant> entrants;
-      std::vector<Build*> owners;
-      for (Build& build : builds_) {
-        for (size_t i = first; build.is_going() && i < std::min(first + batch, build.inputs.size()); ++i) {
-          entrants.push_back({build.variant, build.inputs[i], build.phase});
-          owners.push_back(&build);
-        }
+    std::vector<size_t> sizes;
+    std::vector<std::atomic<size_t>> ends(builds_.size());
+    for (size_t i = 0; i < builds_.size(); ++i) {
+      Build& build = builds_[i];
+      build.finished.assign(ends[i] = build.is_going() ? build.inputs.size() : 0, {});
+      sizes.resize(std::max(sizes.size(), build.finished.size()));
+      for (size_t module = 0; module < build.finished.size(); ++module)
+        if (build.inputs[module]) sizes[module] += build.inputs[module]->bytes.size();
+    }
+    std::vector<size_t> order(sizes.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (settings_.pass_limit) {
+      for (const size_t module : order) run_module(lane_, module, ends);
+    } else {
+      std::ranges::stable_sort(order, std::greater(), [&](size_t module) { return sizes[module]; });
+      lane_.share(order.size(), [&](Lane& lane, size_t rank) { run_module(lane, order[rank], ends); });
+    }
+    for (Build& build : builds_)
+      for (const Finisher& finisher : build.finished)
+        if (!build.result.failure) build.result.failure = finisher.result.failure;
+  }
+
+  /// The failure that comes first in link order counts, so a build `ends` at a module that fails.
+  void run_module(Lane& lane, size_t module, std::vector<std::atomic<size_t>>& ends) {
+    std::vector<Entrant> entrants;
+    std::vector<size_t> owners;
+    for (size_t i = 0; i < builds_.size(); ++i) {
+      Build& build = builds_[i];
+      if (module >= ends[i]) continue;
+      try {
+        if (!build.inputs[module]) build.inputs[module] = build.read(module);
+        entrants.push_back({build.variant, build.inputs[module], build.phase});
+        owners.push_back(i);
+      } catch (const Error& error) {
+        build.finished[module].result.failure = {Status::unreadable, {.message = error.what()}};
+        ends[i] = module;
       }
-      if (entrants.empty()) return;
-      std::vector<Finisher> finishers = run_batch(entrants);
-      for (size_t i = 0; i < finishers.size(); ++i) {
-        if (std::optional<SideFailure>& failure = finishers[i].result.failure; failure && !owners[i]->result.failure) {
-          failure->details.message = label_of(*entrants[i].input) + ": " + failure->details.message;
-          owners[i]->result.failure = failure;
-        }
-        owners[i]->finished.push_back(std::move(finishers[i]));
+    }
+    if (entrants.empty()) return;
+    std::vector<Finisher> finishers = race_for_objects(lane, entrants);
+    for (size_t i = 0; i < finishers.size(); ++i) {
+      if (std::optional<SideFailure>& failure = finishers[i].result.failure) {
+        failure->details.message = label_of(*entrants[i].input) + ": " + failure->details.message;
+        ends[owners[i]] = module;
       }
+      builds_[owners[i]].finished[module] = std::move(finishers[i]);
     }
   }
 
-  std::vector<Finisher> run_batch(const std::vector<Entrant>& entrants) {
+  std::vector<Finisher> race_for_objects(Lane& lane, const std::vector<Entrant>& entrants) {
     RaceSettings settings = settings_;
     settings.outputs.object = true;
     // Work that runs once must be common to all sides.
     settings.repeat_prefix |= entrants.size() != builds_.size();
-    std::vector<Finisher> finishers = race_and_diagnose(lane_, entrants, settings);
-    // One run of the code generator gives either an object or assembly.
-    if (settings.outputs.code != CodeFormat::none) {
-      const RaceSettings for_assembly{.outputs = {.observation = true, .code = settings.outputs.code},
-                                      .ignored = settings.ignored,
-                                      .limits = settings.limits,
-                                      .fresh = settings.fresh};
-      std::vector<Finisher> listed = race(lane_, entrants, for_assembly);
-      for (size_t i = 0; i < listed.size(); ++i) {
-        finishers[i].result.observation.machine = std::move(listed[i].result.observation.machine);
-        finishers[i].result.artifacts.assembly = std::move(listed[i].result.artifacts.assembly);
-      }
-    }
+    std::vector<Finisher> finishers = race_and_diagnose(lane, entrants, settings);
+    if (settings.outputs.code != CodeFormat::none) add_assembly(lane, entrants, finishers);
     if (settings_.pass_limit) *settings_.pass_limit -= finishers[0].result.bisection.passes_run;
     return finishers;
+  }
+
+  /// One run of the code generator gives either an object or assembly.
+  void add_assembly(Lane& lane, const std::vector<Entrant>& entrants, std::vector<Finisher>& finishers) const {
+    std::vector<Entrant> generating;
+    std::vector<SideResult*> results;
+    for (size_t i = 0; i < entrants.size(); ++i) {
+      if (entrants[i].phase == Phase::pre_link || finishers[i].result.failure) continue;
+      generating.push_back(entrants[i]);
+      results.push_back(&finishers[i].result);
+    }
+    std::vector<Finisher> listed = race(lane, generating,
+                                        {.outputs = {.observation = true, .code = settings_.outputs.code},
+                                         .ignored = settings_.ignored,
+                                         .limits = settings_.limits,
+                                         .fresh = settings_.fresh});
+    for (size_t i = 0; i < listed.size(); ++i) {
+      results[i]->failure = std::move(listed[i].result.failure);
+      results[i]->observation.machine = std::move(listed[i].result.observation.machine);
+      results[i]->artifacts.assembly = std::move(listed[i].result.artifacts.assembly);
+    }
   }
 
   /// What the modules have to say about the link.
@@ -197,6 +240,7 @@ class ProgramBuilder {
     Link request;
     std::vector<Input> units;
     std::vector<Import> imports;
+    std::string stand_in;
     std::vector<int64_t> nanoseconds;  ///< Of each round.
   };
 
@@ -227,6 +271,7 @@ class ProgramBuilder {
                    {link->nanoseconds[round], 0, {{*build.link_position, "", link->nanoseconds[round]}}});
     whole.observation.program->imports = link->imports;
     build.inputs = link->units;
+    build.recipe.stand_in = link->stand_in;
     build.phase = Phase::post_link;
   }
 
@@ -243,6 +288,7 @@ class ProgramBuilder {
       auto& linked = std::get<Linked>(std::get<Reply>(answer.content));
       link.nanoseconds.push_back(linked.nanoseconds);
       if (round > 0) continue;
+      link.stand_in = std::move(linked.stand_in);
       // The library hands them out by size; the order of the objects decides the program's layout.
       const auto rank = [&](const ModuleInput& unit) {
         return std::ranges::find(link.request.modules, unit.name, &ModuleInput::name);

@@ -9,6 +9,8 @@ namespace pipediff {
 struct ProgramEntrant {
   const Variant* variant = nullptr;
   std::vector<std::shared_ptr<const ModuleInput>> modules;
+  /// Supplies each module that is null, on any lane, when its turn comes. An Error says why it cannot.
+  std::function<std::shared_ptr<const ModuleInput>(size_t)> read;
 };
 
 /// A program that does not link is `unreadable`. The executable is in the result's artifacts. With a `pass_limit`,

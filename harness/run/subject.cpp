@@ -7,20 +7,28 @@
 
 namespace pipediff {
 
-const Subject::Read& Subject::read(const Variant& variant) {
+Subject::Read& Subject::read_so_far(const Variant& variant) {
   const bool has_sources =
       std::ranges::any_of(entry_.files, [](const SourceFile& file) { return !file.language.empty(); });
   const auto [known, added] = inputs_.try_emplace(has_sources ? front_end_flags(variant) : std::vector<std::string>());
-  Read& read = known->second;
-  if (!added) return read;
-  read.modules.resize(entry_.files.size());
-  const auto read_file = [&](Lane&, size_t i) {
-    read.modules[i] = std::make_shared<ModuleInput>(front_end_.read(entry_.files[i], variant));
-  };
+  if (added) known->second.modules.resize(entry_.files.size());
+  return known->second;
+}
+
+std::shared_ptr<const ModuleInput> Subject::read_module(Read& read, size_t index, const Variant& variant) const {
+  auto& module = read.modules[index];
+  if (!module) module = std::make_shared<ModuleInput>(front_end_.read(entry_.files[index], variant));
+  return module;
+}
+
+const Subject::Read& Subject::read(const Variant& variant) {
+  Read& read = read_so_far(variant);
+  if (!read.digest.empty() || !read.problem.empty()) return read;
   try {
-    entry_.files.size() == 1 ? read_file(lane_, 0) : run_on_lanes(entry_.files.size(), 0, false, read_file);
+    lane_.share(entry_.files.size(), [&](Lane&, size_t i) { read_module(read, i, variant); });
   } catch (const Error& error) {
-    return read = {.problem = error.what()};
+    read.problem = error.what();
+    return read;
   }
   for (const auto& module : read.modules) read.digest += content_digest(module->bytes);
   if (read.modules.size() > 1) read.digest = content_digest(read.digest);
@@ -33,6 +41,8 @@ void Subject::prepare_for(const std::vector<Variant>& variants) {
                           [](const Variant& variant) { return variant.lto != Lto::none || needs_training(variant); })) {
     program_.emplace();
   } else if (executes_ && read(variants[0]).problem.empty()) {
+    // Bitcode, too, holds its names as plain text, which spares most modules the parse.
+    if (input(variants[0])->bytes.find("main") == std::string::npos) return;
     const Variant plain{.text = "none", .llvm = variants[0].llvm};
     const Finisher loaded = race(lane_, {{&plain, input(variants[0])}}, {.limits = {60, INT64_MAX}})[0];
     if (std::ranges::count(loaded.loaded.definitions, "main") != 0) program_.emplace();
@@ -54,6 +64,11 @@ std::string Subject::input_digest(const Variant& variant) {
   return key.digest();
 }
 
+bool Subject::is_new(const Variant& variant) const {
+  return entry_.files.size() > 1 &&
+         std::ranges::any_of(entry_.files, [&](const SourceFile& file) { return front_end_.is_new(file, variant); });
+}
+
 int64_t Subject::size(const Variant& variant) {
   constexpr int text_bytes_per_bitcode_byte = 4;
   int64_t total = 0;
@@ -70,6 +85,8 @@ int64_t Subject::size(const Variant& variant) {
 }
 
 ProgramEntrant Subject::entrant_for(const Variant& variant, Limits limits) {
+  if (Read& begun = read_so_far(variant); program_ && begun.problem.empty() && !needs_training(variant))
+    return {&variant, begun.modules, [&, this](size_t index) { return read_module(begun, index, variant); }};
   const Read& input = read(variant);
   if (!input.problem.empty()) throw Error("{}", input.problem);
   ProgramEntrant entrant{&variant, input.modules};
@@ -80,7 +97,7 @@ ProgramEntrant Subject::entrant_for(const Variant& variant, Limits limits) {
 std::vector<Outcome> Subject::run_module(const std::vector<ProgramEntrant>& entrants, const RaceSettings& settings) {
   std::vector<Entrant> racers;
   racers.reserve(entrants.size());
-  for (const auto& [variant, modules] : entrants) racers.push_back({variant, modules[0]});
+  for (const ProgramEntrant& entrant : entrants) racers.push_back({entrant.variant, entrant.modules[0]});
   std::vector<Outcome> outcomes;
   for (Finisher& finisher : race_and_diagnose(lane_, racers, settings)) {
     Outcome& outcome = outcomes.emplace_back();

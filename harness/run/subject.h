@@ -21,6 +21,9 @@ class Subject {
   /// Of the unoptimised IR, and of a program's flags and arguments; empty if there is no IR.
   std::string input_digest(const Variant& variant);
 
+  /// Whether it is a program with a source that has not been compiled before, so that no result of it is cached.
+  bool is_new(const Variant& variant) const;
+
   /// A guess at how long it takes to compile, in no unit.
   int64_t size(const Variant& variant);
 
@@ -42,6 +45,8 @@ class Subject {
     std::string digest;
     std::string problem;
   };
+  Read& read_so_far(const Variant& variant);
+  std::shared_ptr<const ModuleInput> read_module(Read& read, size_t index, const Variant& variant) const;
   const Read& read(const Variant& variant);
   ProgramEntrant entrant_for(const Variant& variant, Limits limits);
   std::vector<Outcome> run_module(const std::vector<ProgramEntrant>& entrants, const RaceSettings& settings);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 #include "model/error.h"
 #include "model/protocol.h"
@@ -32,6 +33,7 @@ class WorkerProcess : public std::enable_shared_from_this<WorkerProcess> {
   /// For requests that are not expected to fail: a refusal or a death is an Error.
   template <class Answer>
   Answer call(const Request& request, int attached = -1) {
+    const std::scoped_lock lock(calling_);
     send(request, attached);
     return std::get<Answer>(receive_success());
   }
@@ -51,6 +53,7 @@ class WorkerProcess : public std::enable_shared_from_this<WorkerProcess> {
   std::optional<ChildProcess> root_;
   Descriptor socket_;
   int pid_ = -1;
+  std::mutex calling_;  ///< A copy may be ended by another lane than the one that forked it.
 };
 
 }  // namespace pipediff

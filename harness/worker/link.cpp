@@ -1,5 +1,6 @@
 #include "worker/link.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -8,6 +9,7 @@
 #include <ctime>
 
 #include "worker/canonical_operands.h"
+#include "worker/llvm_compat.h"
 #include "worker/module_reader.h"
 
 namespace pipediff {
@@ -27,6 +29,58 @@ llvm::lto::SymbolResolution resolution_from(llvm::StringRef letters) {
   resolution.LinkerRedefined = letters.contains('r');
   return resolution;
 }
+
+/// The symbols of the modules, in the order in which lld meets them.
+class StandIn {
+ public:
+  void add(const llvm::lto::InputFile& file, const std::vector<std::string>& resolutions) {
+    for (const bool undefined : {false, true}) {
+      for (const auto& [symbol, letters] : llvm::zip_equal(file.symbols(), resolutions)) {
+        if (symbol.isUndefined() != undefined) continue;
+        Use& use = uses_[symbol.getName().str()];
+        use.defined |= !undefined;
+        use.needed |= !symbol.isWeak();
+        const llvm::lto::SymbolResolution resolution = resolution_from(letters);
+        if (!resolution.Prevailing || !resolution.VisibleToRegularObj) continue;
+        use.reserved = !symbol.isWeak();
+        // Of two weak definitions the first counts. Only those of a comdat are known to be alike.
+        depends_on_order_ |= symbol.isWeak() && symbol.getComdatIndex() < 0;
+      }
+    }
+  }
+
+  /// Nothing for a program that would change if its objects came after the libraries.
+  std::string bitcode(const std::string& triple, const std::string& data_layout) const {
+    if (depends_on_order_) return "";
+    llvm::LLVMContext context;
+    llvm::Module module("stand-in", context);
+    module.setTargetTriple(compat::triple_argument(llvm::Triple(triple)));
+    module.setDataLayout(data_layout);
+    llvm::Type* byte = llvm::Type::getInt8Ty(context);
+    for (const auto& [name, use] : uses_) {
+      // A weak definition keeps an archive's namesake out, and yields to the object's.
+      using Global = llvm::GlobalVariable;
+      const auto linkage = use.reserved                 ? Global::WeakAnyLinkage
+                           : use.needed && !use.defined ? Global::ExternalLinkage
+                                                        : Global::ExternalWeakLinkage;
+      module.insertGlobalVariable(
+          new Global(byte, false, linkage, use.reserved ? llvm::Constant::getNullValue(byte) : nullptr, name));
+    }
+    std::string bytes;
+    llvm::raw_string_ostream stream(bytes);
+    llvm::WriteBitcodeToFile(module, stream);
+    return bytes;
+  }
+
+ private:
+  struct Use {
+    bool defined = false;
+    bool needed = false;
+    bool reserved = false;  ///< Has a strong definition that outlasts LTO.
+  };
+  llvm::MapVector<std::string, Use, std::map<std::string, unsigned>> uses_;
+  bool depends_on_order_ = false;
+};
 
 /// Takes the modules and the index out of the linker's hooks.
 class Harvest {
@@ -65,10 +119,13 @@ class Harvest {
   }
 
   Linked linked;
+  std::string triple, data_layout;
 
  private:
   void take(const llvm::Module& module, std::string name) {
     const int64_t start = process_cpu_nanoseconds();
+    triple = llvm::Triple(module.getTargetTriple()).str();
+    data_layout = module.getDataLayoutStr();
     llvm::raw_string_ostream stream(linked.units.emplace_back(std::move(name)).bytes);
     llvm::WriteBitcodeToFile(module, stream, /*ShouldPreserveUseListOrder=*/true);
     linked.nanoseconds -= process_cpu_nanoseconds() - start;
@@ -90,18 +147,21 @@ Linked link_modules(const Link& request) {
   config.DiagHandler = [](const llvm::DiagnosticInfo&) {};
   harvest.attach(config);
   llvm::lto::LTO linker(std::move(config), llvm::lto::createInProcessThinBackend(llvm::hardware_concurrency(1)));
+  StandIn stand_in;
   for (const auto& [module, letters] : llvm::zip_equal(request.modules, request.resolutions)) {
     auto file = llvm::lto::InputFile::create(llvm::MemoryBufferRef(module.bytes, module.name));
     check(file.takeError());
     if ((*file)->symbols().size() != letters.size())
       throw InputError("lld and this LLVM disagree on the symbols of '{}'; use an lld of the same release",
                        module.name);
+    stand_in.add(**file, letters);
     check(linker.add(std::move(*file), llvm::map_to_vector(letters, resolution_from)));
   }
   check(linker.run(
       [](unsigned, const llvm::Twine&) { return llvm::createStringError("no code is generated in this step"); }));
   harvest.linked.nanoseconds += process_cpu_nanoseconds() - start;
   harvest.take_index();
+  harvest.linked.stand_in = stand_in.bitcode(harvest.triple, harvest.data_layout);
   return std::move(harvest.linked);
 }
 

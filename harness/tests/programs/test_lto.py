@@ -2,7 +2,7 @@
 import pytest
 
 from program_support import C_PROGRAM, IMPORT, write_program
-from support import ROOT, by_name, pair
+from support import PLUGIN, ROOT, by_name, pair
 
 TWO_STATICS = {
     "a.c": "__attribute__((noinline)) static int helper(int x) { return x * 7; }\n"
@@ -124,3 +124,21 @@ def test_the_corpus_programs_run(pipediff, name):
                              "--execute")
     assert module["program"]["executed"]
     assert "both sides behave like the unoptimised program" in pipediff.screen
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_a_pre_link_phase_that_both_sides_share_is_timed_once(pipediff, jobs):
+    baseline = f"O2 lto=full {PLUGIN} after=pre-link/sroa@1:record<seen>"
+    time = pipediff.ab(*write_program(pipediff, C_PROGRAM), "-b", baseline, "-c", "+late-licm=post-link/off",
+                       "--runs", 3, "-j", jobs, measure="time", status=None)["time"]
+    assert (pipediff.folder / "seen").read_text().split().count("main") == 1
+    pre_link = by_name(time["phases"])["pre-link"]
+    assert time["rounds"] == 3 and pre_link["baseline"] == pre_link["candidate"] > 0
+
+
+def test_of_several_failing_modules_the_first_is_reported(pipediff):
+    files = {f"{name}.c": f"int {name}(void) {{ return 0; }}\n" + padding
+             for name, padding in (("main", ""), ("large", "int table[1000] = {1};\nint other(void) { return 1; }\n"))}
+    candidate = f"+{PLUGIN} after=sroa@1:crash"
+    failure = pipediff.module(*write_program(pipediff, files), "-c", candidate, "-j", 2, status=1)["failure"]
+    assert failure["message"].startswith("main.c: ")

@@ -26,6 +26,10 @@ def as_bitcode(text):
     return "unit.bc"
 
 
+def code(executable):
+    return [section(executable, name) for name in (".text", ".plt", ".init")]
+
+
 def profile_options(pipediff, language, profile):
     """The modifier, and clang's flags."""
     driver, files, samples = LANGUAGES[language]
@@ -56,13 +60,7 @@ def test_post_link_ir_and_code_equal_those_of_clang_and_lld(pipediff, lto, langu
     assert [comparable(as_bitcode(unit)) for unit in our_units] == [comparable(unit) for unit in units]
     assert ("function_entry_count" in ours) == (profile != "none")
     pipediff("emit", variant, *program, "--codegen", "-o", "ours")
-    # lld numbers the slots of shared libraries' functions by the symbols of its inputs, bitcode or native. So the
-    # native objects of its own LTO are linked again, as ours are.
-    natives = [f"stock.lto.{name}" for name in objects] if lto == "thin" else ["stock.lto.o"]
-    run(driver, "-fuse-ld=lld", *natives, "-lm", "-o", "relinked")
-    assert section("ours", ".text") == section("relinked", ".text")
-    if language == "c":
-        assert section("ours", ".text") == section("stock", ".text")
+    assert code("ours") == code("stock")
     assert run("./ours").stdout == run("./stock").stdout != ""
 
 
@@ -71,6 +69,7 @@ def test_post_link_ir_and_code_equal_those_of_clang_and_lld(pipediff, lto, langu
     ("O3 lto=thin", ["-O3", "-flto=thin"]),
     ("Os lto=full", ["-Os", "-flto"]),
     ("O2 pgo-gen -profile-file=default_%m.profraw", ["-O2", "-fprofile-generate"]),
+    ("O2 lto=thin pgo-gen -profile-file=default_%m.profraw", ["-O2", "-flto=thin", "-fprofile-generate"]),
 ])
 def test_other_builds_have_clangs_code(pipediff, variant, flags):
     program = write_program(pipediff, C_PROGRAM)
@@ -88,7 +87,6 @@ def test_training_gives_the_code_of_clangs_own_cycle(pipediff):
 
 
 def test_an_instrumented_lto_build_writes_clangs_profile(pipediff):
-    """The code cannot be compared byte by byte: lld puts its own LTO output after the profile runtime."""
     program = write_program(pipediff, C_PROGRAM)
     stock = train_with_clang("clang-22", C_PROGRAM, "-flto=thin")
     pipediff("emit", "O2 lto=thin pgo-gen", *program, "--codegen", "-o", "ours")
@@ -99,3 +97,25 @@ def test_an_instrumented_lto_build_writes_clangs_profile(pipediff):
 
     assert counts("ours.profraw") == counts(stock)
     assert "apply" in counts(stock)
+
+
+LIBRARY = {
+    "main.c": "int main(void) { return 7; }\n",
+    "hook.c": "int hook(void) { return 5; }\n",
+    "twice.c": "int hook(void);\nint twice(void) { return 2 * hook(); }\n",
+}
+
+
+@pytest.mark.parametrize("lto", ["thin", "full"])
+@pytest.mark.parametrize("attribute", ["", "__attribute__((weak))"], ids=["strong", "weak"])
+def test_a_program_keeps_its_own_of_the_names_in_a_static_library(pipediff, lto, attribute):
+    write_program(pipediff, LIBRARY)
+    run("clang-22", "-O2", "-c", *LIBRARY)
+    run("llvm-ar-22", "rc", "lib.a", "main.o", "hook.o", "twice.o")
+    pipediff.write("own.c", f"int twice(void), puts(const char *);\n{attribute} int hook(void) {{ return 1; }}\n"
+                            'int main(void) { puts("own"); return twice(); }\n')
+    run("clang-22", "-O2", f"-flto={lto}", "-fuse-ld=lld", "own.c", "lib.a", "-lm", "-o", "stock")
+    pipediff("emit", f"O2 lto={lto}", "own.c", "--program", "--link-flag=lib.a", "--codegen", "-o", "ours")
+    assert run("./ours", status=2).stdout == run("./stock", status=2).stdout == "own\n"
+    if not attribute:
+        assert code("ours") == code("stock")
