@@ -49,10 +49,11 @@ void run_linker(const LinkRecipe& recipe, const std::vector<ModuleInput>& files,
   if (recipe.stand_in.empty()) {
     arguments.insert(arguments.end(), paths.begin(), paths.end());
   } else {
-    // A script is all that clang puts after its own libraries.
-    arguments.insert(arguments.end(),
-                     {scratch_file("stand-in.o", recipe.stand_in), "-Wl,--lto-O0", "-T",
-                      scratch_file("last.ld", fmt::format("INPUT(\"{}\")", fmt::join(paths, "\" \"")))});
+    // A script is all that clang puts after its own libraries. What LTO makes of the stand-in would only be padding.
+    const std::string script = fmt::format(
+        "INPUT(\"{}\") OVERWRITE_SECTIONS {{ /DISCARD/ : {{ */program.lto.o(*) }} }}", fmt::join(paths, "\" \""));
+    arguments.insert(arguments.end(), {scratch_file("stand-in.o", recipe.stand_in), "-Wl,--lto-O0", "-T",
+                                       scratch_file("last.ld", script)});
   }
   for (const auto* more : {&recipe.program->link_flags, &options})
     arguments.insert(arguments.end(), more->begin(), more->end());
