@@ -34,18 +34,75 @@ std::pair<std::string, uint64_t> split_suffix(const std::string& name) {
   return {name.substr(0, dot), number};
 }
 
+/// What the program calls each function that a unit mentions. Under ThinLTO that may be another unit's.
+class Naming {
+ public:
+  explicit Naming(const std::vector<TracedUnit>& units) {
+    for (const TracedUnit& unit : units) {
+      auto& [code, imported] = units_.emplace_back(unit.unit, std::set<std::string>());
+      if (!unit.link_position) continue;
+      for (const std::string& symbol : unit.exported) {
+        if (unit.trace.histories.contains(std::string(import_mark) + symbol))
+          imported.insert(symbol);
+        else
+          owners_.try_emplace(symbol, name_in_program(code, before_promotion(symbol)));
+      }
+    }
+  }
+
+  /// Whether this history is of a copy of a function that another unit defines.
+  bool is_copy(const std::string& key) const {
+    return key.starts_with(import_mark) && owners_.contains(key.substr(import_mark.size()));
+  }
+
+  std::string of_history(size_t unit, const std::string& key) const {
+    return key.starts_with(import_mark) ? of_symbol(unit, key.substr(import_mark.size()))
+                                        : name_in_program(units_[unit].first, key);
+  }
+
+  /// Remarks quote symbols.
+  std::string in_remark(size_t unit, std::string remark) const {
+    for (size_t start = 0, end = 0; (start = remark.find('\'', start)) != std::string::npos &&
+                                    (end = remark.find('\'', ++start)) != std::string::npos;) {
+      const std::string name = of_symbol(unit, remark.substr(start, end - start));
+      remark.replace(start, end - start, name);
+      start += name.size() + 1;
+    }
+    return remark;
+  }
+
+ private:
+  static constexpr std::string_view import_mark = "imported ";  // See worker/tracer.h.
+
+  static std::string before_promotion(const std::string& symbol) {
+    constexpr std::string_view mark = ".llvm";
+    const auto [stem, hash] = split_suffix(symbol);
+    return hash != 0 && stem.ends_with(mark) ? stem.substr(0, stem.size() - mark.size()) : symbol;
+  }
+
+  std::string of_symbol(size_t unit, const std::string& symbol) const {
+    const auto& [code, imported] = units_[unit];
+    const std::string name = before_promotion(symbol);
+    const auto owner = name != symbol || imported.contains(symbol) ? owners_.find(symbol) : owners_.end();
+    return owner != owners_.end() ? owner->second : name_in_program(code, name);
+  }
+
+  std::vector<std::pair<UnitCode, std::set<std::string>>> units_;  ///< Each with the symbols that it imports.
+  std::map<std::string, std::string> owners_;
+};
+
 class TraceMerger {
  public:
-  explicit TraceMerger(const PassList& passes) : passes_(passes) {}
+  TraceMerger(const PassList& passes, const Naming& naming) : passes_(passes), naming_(naming) {}
 
   void add(size_t index, TracedUnit& unit) {
     if (unit.link_position && !link_clock_) link_clock_ = ++clock_;
     if (unit.link_position && unit.unit.ambiguous.empty()) follow_renamed_statics(unit.trace.histories);
+    if (unit.link_position) follow_displaced_statics(unit);
     const uint32_t first_clock = ++clock_;
     for (auto& [name, history] : std::exchange(unit.trace.histories, {})) {
-      const std::string merged_name = name_in_program(unit.unit, name);
-      const bool is_imported = std::ranges::binary_search(unit.unit.imported, name);
-      if (is_imported || !(unit.link_position ? linked_ : compiled_).insert(merged_name).second) continue;
+      const std::string merged_name = naming_.of_history(index, name);
+      if (naming_.is_copy(name) || !(unit.link_position ? linked_ : compiled_).insert(merged_name).second) continue;
       if (!unit.link_position && merged_name != name && is_defined_at_end(history))
         statics_[name].push_back(merged_name);
       FunctionHistory& merged = histories[merged_name];
@@ -54,7 +111,7 @@ class TraceMerger {
       sources[merged_name].push_back({index, name, first_state, first_clock});
       if (unit.link_position) merged.events.push_back({*unit.link_position, *link_clock_, first_state});
       for (FunctionState& state : history.states) {
-        for (std::string& callee : state.references) callee = name_in_program(unit.unit, callee);
+        for (std::string& callee : state.references) callee = naming_.of_history(index, callee);
         merged.states.push_back(std::move(state));
       }
       for (const PassEvent& event : history.events) {
@@ -98,7 +155,21 @@ class TraceMerger {
     }
   }
 
+  /// ThinLTO numbers a static that makes way for an imported function of its name.
+  void follow_displaced_statics(const TracedUnit& unit) {
+    for (const auto& [name, history] : unit.trace.histories) {
+      const std::string stem = split_suffix(name).first;
+      const std::string earlier = name_in_program(unit.unit, stem);
+      if (stem == name || earlier == stem || histories.contains(name) || !compiled_.contains(earlier) ||
+          unit.trace.histories.contains(stem))
+        continue;
+      histories[name] = histories[earlier];
+      sources[name] = sources[earlier];
+    }
+  }
+
   const PassList& passes_;
+  const Naming& naming_;
   std::map<std::string, std::vector<std::string>> statics_;  ///< The names in the program, by the name in the source.
   std::set<std::string> compiled_, linked_;
   uint32_t clock_ = 0;
@@ -144,10 +215,11 @@ void merge_unit(SideResult& program, SideResult unit_result, UnitCode unit) {
 }
 
 TracedSide merge_traces(PassList passes, std::vector<TracedUnit> units) {
-  TraceMerger merger(passes);
+  const auto naming = std::make_shared<const Naming>(units);
+  TraceMerger merger(passes, *naming);
   for (size_t i = 0; i < units.size(); ++i) merger.add(i, units[i]);
   if (!units.empty() && units.back().link_position) merger.drop_unlinked(*units.back().link_position);
-  auto snapshot = [units = std::make_shared<decltype(units)>(std::move(units)),
+  auto snapshot = [naming, units = std::make_shared<decltype(units)>(std::move(units)),
                    sources =
                        std::make_shared<decltype(merger.sources)>(std::move(merger.sources))](const SnapshotKey& key) {
     const Source* source = nullptr;
@@ -156,7 +228,9 @@ TracedSide merge_traces(PassList passes, std::vector<TracedUnit> units) {
     if (source == nullptr || source->function.empty()) return Snapshot();
     const uint32_t time = key.clock.value_or(0) % codegen_epoch;
     const auto clock = time > source->first_clock ? std::optional(time - source->first_clock) : std::nullopt;
-    return (*units)[source->unit].trace.snapshot({source->function, key.state - source->first_state, clock});
+    Snapshot found = (*units)[source->unit].trace.snapshot({source->function, key.state - source->first_state, clock});
+    for (std::string& remark : found.remarks) remark = naming->in_remark(source->unit, std::move(remark));
+    return found;
   };
   return {std::move(passes), std::move(merger.histories), std::move(snapshot)};
 }

@@ -19,6 +19,7 @@ struct TracedUnit {
   UnitCode unit;
   uint32_t first_position = 0;
   std::optional<uint32_t> link_position;  ///< Of the link that made this unit.
+  std::vector<std::string> exported;      ///< The symbols of the functions that it defines and that are not local.
 };
 
 /// `units` are in the order of their phases.

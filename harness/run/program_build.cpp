@@ -50,6 +50,14 @@ Variant for_linker(Variant variant) {
   return variant;
 }
 
+std::vector<std::string> exported_by(const Loaded& module) {
+  const std::set<std::string_view> local(module.local_names.begin(), module.local_names.end());
+  std::vector<std::string> names;
+  std::ranges::copy_if(module.definitions, std::back_inserter(names),
+                       [&](const auto& name) { return !local.contains(name); });
+  return names;
+}
+
 bool same_modules(const std::vector<ModuleInput>& one, const std::vector<ModuleInput>& other) {
   return std::ranges::equal(one, other, {}, &ModuleInput::bytes, &ModuleInput::bytes);
 }
@@ -210,8 +218,6 @@ class ProgramBuilder {
     for (size_t i = 0; i < build.finished.size(); ++i) {
       SideResult& part = build.finished[i].result;
       UnitCode unit{label_of(*build.inputs[i]), build.ambiguous[label_of(*build.inputs[i])]};
-      for (const Import& import : whole.observation.program->imports)
-        if (import.module == unit.name) unit.imported.push_back(import.function);
       append_costs(whole.once, part.once, first_position);
       whole.rounds.resize(std::min(whole.rounds.size(), part.rounds.size()));
       for (size_t round = 0; round < whole.rounds.size(); ++round)
@@ -222,7 +228,8 @@ class ProgramBuilder {
       if (part.observation.profile && build.phase != Phase::post_link)
         add_profile_use(whole.observation.profile, *part.observation.profile);
       if (settings_.trace)
-        build.traces.push_back({trace_of(build.finished[i]), unit, first_position, build.link_position});
+        build.traces.push_back({trace_of(build.finished[i]), unit, first_position, build.link_position,
+                                exported_by(build.finished[i].loaded)});
       if (build.phase != Phase::pre_link) merge_unit(whole, part, std::move(unit));
     }
   }

@@ -1,8 +1,8 @@
 #include "worker/link.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/LTO/LTO.h>
 
@@ -93,12 +93,12 @@ class Harvest {
       if (is_merged_module && request_.lto == Lto::full) take(module, "merged");
       own_functions_.clear();
       for (const llvm::Function& function : module)
-        if (!function.isDeclaration()) own_functions_.insert(function.getName());
+        if (!function.isDeclaration()) own_functions_.insert(&function);
       return !is_merged_module;
     };
     config.PostImportModuleHook = [this](unsigned, const llvm::Module& module) {
       for (const llvm::Function& function : module)
-        if (!function.isDeclaration() && !own_functions_.contains(function.getName()))
+        if (!function.isDeclaration() && !own_functions_.contains(&function))
           linked.imports.emplace_back(module.getModuleIdentifier(), without_promotion_suffix(function.getName()).str());
       take(module, module.getModuleIdentifier());
       return false;
@@ -132,7 +132,7 @@ class Harvest {
   }
 
   const Link& request_;
-  llvm::StringSet<> own_functions_;
+  llvm::DenseSet<const llvm::Function*> own_functions_;  ///< Not by name: a static may make way for an import.
   const llvm::ModuleSummaryIndex* index_ = nullptr;
 };
 

@@ -142,3 +142,29 @@ def test_of_several_failing_modules_the_first_is_reported(pipediff):
     candidate = f"+{PLUGIN} after=sroa@1:crash"
     failure = pipediff.module(*write_program(pipediff, files), "-c", candidate, "-j", 2, status=1)["failure"]
     assert failure["message"].startswith("main.c: ")
+
+
+def unrollable(declaration):
+    return f"{declaration} {{ for (int i = 0; i < 4; i++) sink = x; return x; }}\n"
+
+
+@pytest.mark.parametrize("differs, linkage, origin", [
+    ("own", "static", "helper (a.c)"), ("own", "", "helper."), ("imported", "static", "helper (b.c)")])
+def test_blame_tells_a_static_from_an_imported_namesake(pipediff, differs, linkage, origin):
+    """Nothing is inlined before the link, so `helper` is imported with the function that calls it."""
+    own, other = "__attribute__((noinline)) static int helper(int x)", f"{linkage} int helper(int x)"
+    plain = " { sink = x; return x * 3; }\n"
+    program = write_program(pipediff, {
+        "b.c": "extern volatile int sink;\n" + (unrollable(other) if differs == "imported" else other + plain)
+               + "int through(int x) { return helper(x); }\n",
+        "a.c": "volatile int sink;\nint through(int);\n" + (unrollable(own) if differs == "own" else own + plain)
+               + "int main(int n, char **v) { return helper(n) + through(n); }\n"})
+    phase, other_phase = ("post-link", "pre-link") if differs == "own" else ("pre-link", "post-link")
+    without = "drop={0}/loop-unroll-full".format
+    baseline = "O2 lto=thin drop=loop-unroll drop=pre-link/inline"
+    module = pipediff.module(*program, "-b", f"{baseline} {without(other_phase)}", "-c", f"+{without(phase)}",
+                             "--blame")
+    blame = by_name(module["functions"])["main" if differs == "imported" else module["functions"][-1]["name"]]["blame"]
+    assert blame["origin"].startswith(origin) and blame["position"].startswith(f"{phase}/loop-unroll-full")
+    imports = pipediff.module(*program, "-b", "O2", "-c", baseline)["program"]["imports"]["candidate"]
+    assert {"module": "a.c", "function": "helper"} in imports
