@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "cli/run_options.h"
 #include "compare/baseline.h"
 #include "compare/verdict.h"
 #include "model/error.h"
@@ -53,6 +54,13 @@ std::string command_of(const Comparison& comparison, const std::string& build) {
   std::ranges::remove_copy(comparison.options, std::back_inserter(words), "--blame");
   if (!build.empty()) words.insert(words.end(), {"--build", build});
   return shell_command(words);
+}
+
+std::set<std::string> measured_names(const Comparison& comparison) {
+  std::set<std::string> names;
+  if (comparison.time)
+    for (const CostRow& row : comparison.time->modules) names.insert(row.name);
+  return names;
 }
 
 }  // namespace
@@ -106,6 +114,36 @@ std::string HistoryOptions::machine_or_host() const {
   utsname system{};
   uname(&system);
   return machine.empty() ? system.nodename : machine;
+}
+
+std::optional<Report> counted_night(std::vector<ComparisonPlan> plans, const Report& timed) {
+  std::erase_if(plans, [](const ComparisonPlan& plan) { return plan.settings.run.measure != Measure::time; });
+  if (plans.empty()) return std::nullopt;
+  for (ComparisonPlan& plan : plans) {
+    RunSettings& run = plan.settings.run;
+    run.measure = Measure::instructions;
+    run.resolve_percent.reset();
+    run.runs = 1;
+    run.blame = run.diffs = run.spans = plan.settings.expect_same = false;
+    plan.settings.budgets.clear();
+  }
+  try {
+    Report counted = run_with_progress(plans).report;
+    counted.started = timed.started;
+    // A total over other modules would look like a step.
+    std::erase_if(counted.comparisons, [&](const Comparison& one) {
+      const auto own = std::ranges::find(timed.comparisons, one.name, &Comparison::name);
+      if (measured_names(one) == measured_names(*own)) return false;
+      fmt::print(stderr, "pipediff: the history gets no counts of '{}', since other modules fail under the counter\n",
+                 printable(one.name));
+      return true;
+    });
+    return counted;
+  } catch (const Error& error) {
+    // The night's own results are worth keeping.
+    fmt::print(stderr, "pipediff: the history gets no counts: {}\n", printable(error.what(), true));
+    return std::nullopt;
+  }
 }
 
 std::vector<Trend> described_trends(const Track& track, const TrendQuery& query) {

@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "compare/trends.h"
+#include "model/settings.h"
 #include "store/history.h"
 
 namespace pipediff {
@@ -23,6 +24,10 @@ struct HistoryOptions {
 
   std::string machine_or_host() const;
 };
+
+/// Runs the timed comparisons of a night once more, and counts their instructions. Where that fails, it says why on
+/// standard error. The result is to be added before the night's own report, whose figures of memory it would clear.
+std::optional<Report> counted_night(std::vector<ComparisonPlan> plans, const Report& timed);
 
 std::vector<Trend> described_trends(const Track& track, const TrendQuery& query);
 

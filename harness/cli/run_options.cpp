@@ -84,11 +84,13 @@ void ReportOptions::check() const {
   history_.check();
 }
 
-void ReportOptions::publish(Report& report, const std::string& build) const {
+void ReportOptions::publish(Report& report, const std::string& build, const std::optional<Report>& counted) const {
   // An alert is given only once, so the night counts only when the reports that tell of it are written.
   std::optional<History> history;
   if (has_history()) {
-    history_.add(history.emplace(history_.file, History::Access::write), report, build);
+    history.emplace(history_.file, History::Access::write);
+    if (counted) history_.add(*history, *counted, build);
+    history_.add(*history, report, build);
     history_.judge(*history, report);
   }
   for (const ReportFormat& format : report_formats)
@@ -107,6 +109,8 @@ void OutputOptions::declare(std::vector<Argument>& arguments) {
   arguments.push_back({"--trace", "FILE", "Also write a trace of both sides, for Perfetto", store_in(trace_)});
   arguments.push_back({"--shard", "I/N", "Do only part I, from 1, of N even parts; `pipediff merge` joins them",
                        [this](const std::string& value) { shard_ = parse_shard(value); }});
+  arguments.push_back({"--count", "", "For the history: also count the instructions of what is timed, in one more run",
+                       [this](const std::string& value) { counts_ = value == "true"; }});
   bisection_.declare(arguments);
 }
 
@@ -120,6 +124,7 @@ int OutputOptions::run_and_report(std::vector<ComparisonPlan> plans, const std::
   if (shard_ && reports_.has_history())
     throw Error("a shard's totals are no night of the history; give --history to `pipediff merge`");
   if (shard_ && bisection_.bisecting) throw Error("a shard cannot judge a commit; bisect without --shard");
+  if (counts_ && !reports_.has_history()) throw Error("--count needs a --history to go into");
   reports_.check();
   check_output(trace_);
 
@@ -127,7 +132,7 @@ int OutputOptions::run_and_report(std::vector<ComparisonPlan> plans, const std::
   if (!result) return bisect_skip;
   if (judge) judge(result->report);
   if (!trace_.empty()) stream_file(trace_, [&](const Sink& sink) { write_perfetto_trace(result->timelines, sink); });
-  reports_.publish(result->report, bisection_.build);
+  reports_.publish(result->report, bisection_.build, counts_ ? counted_night(plans, result->report) : std::nullopt);
   return bisection_.status_of(result->report, plans);
 }
 

@@ -42,7 +42,7 @@ class ReportOptions {
   void check() const;
 
   /// The history may add regressions. `build` is what its reproducers are to pass to --build.
-  void publish(Report& report, const std::string& build = "") const;
+  void publish(Report& report, const std::string& build = "", const std::optional<Report>& counted = {}) const;
 
  private:
   std::map<std::string_view, std::string> files_;
@@ -62,6 +62,7 @@ class OutputOptions {
   ReportOptions reports_;
   std::string trace_;
   std::optional<Shard> shard_;
+  bool counts_ = false;
   BisectOptions bisection_;
 };
 

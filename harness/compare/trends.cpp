@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "compare/metrics.h"
 #include "compare/shifts.h"
@@ -50,6 +51,26 @@ void alert_once(Trend& total, std::span<Trend> passes) {
       if (part.kind == whole.kind && part.after > part.before && !part.excuse && !whole.excuse &&
           part.from_started < whole.to_started && whole.from_started < part.to_started)
         part.alert = whole.alert = part.alert && whole.alert;
+  }
+}
+
+/// Instructions show a rise on its first night, and time only later. Unless time rose by far more, that is no news.
+void leave_alerts_to_counts(const Track& track, std::vector<Trend>& trends) {
+  constexpr ptrdiff_t slack_nights = 2;
+  constexpr double most_time_for_count = 3;
+  const auto index = [&](const std::string& started) {
+    return std::ranges::lower_bound(track.nights, started, {}, &Night::started) - track.nights.begin();
+  };
+  const auto is_timed_trend = [](const Trend& trend) { return is_timed({.counter = trend.counter}); };
+  for (const Trend& counted : trends) {
+    if (counted.counter.empty() || is_timed_trend(counted) || counted.pass || counted.of != TrendOf::overhead) continue;
+    for (const Shift& known : counted.shifts)
+      for (Trend& timed : trends | std::views::filter(is_timed_trend))
+        for (Shift& shift : timed.shifts)
+          if (!known.excuse && shift.after - shift.before < most_time_for_count * (known.after - known.before) &&
+              index(shift.from_started) < index(known.to_started) + slack_nights &&
+              index(known.from_started) < index(shift.to_started) + slack_nights)
+            shift.alert = false;
   }
 }
 
@@ -236,6 +257,7 @@ std::vector<Trend> trends_of(const Track& track, const TrendQuery& query) {
       if (!query.of && is_exact(total.key)) Family(track, total, TrendOf::baseline, query).add_trends(trends, true);
     }
   }
+  leave_alerts_to_counts(track, trends);
   return trends;
 }
 

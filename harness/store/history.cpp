@@ -5,6 +5,7 @@
 #include <sqlite3.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "model/error.h"
@@ -92,16 +93,20 @@ void History::add(const Track& track) {
                                 "INSERT INTO nights (track, started, commit_id, setup) VALUES (?, ?, ?, ?) "
                                 "ON CONFLICT DO UPDATE SET setup = excluded.setup RETURNING id");
     SQLite::Statement clear_night(
-        *database_, "DELETE FROM readings WHERE series IN (SELECT id FROM series WHERE track = ?) AND night = ?");
+        *database_,
+        "DELETE FROM readings WHERE series IN (SELECT id FROM series WHERE track = ? AND counter = ?) AND night = ?");
     SQLite::Statement add_series(*database_,
                                  "INSERT INTO series (track, metric, counter, pass) VALUES (?, ?, ?, ?) "
                                  "ON CONFLICT DO UPDATE SET pass = pass RETURNING id");
     SQLite::Statement add_reading(*database_, "INSERT INTO readings VALUES (?, ?, ?, ?, ?)");
     const int64_t id = execute(add_track, track.machine, track.comparison, track.command);
+    // What another counter measured on the same night stays.
+    std::set<std::string> counters{""};
+    for (const Series& series : track.series) counters.insert(series.key.counter);
     std::vector<int64_t> nights;
     for (const Night& night : track.nights) {
       nights.push_back(execute(add_night, id, night.started, night.commit, night.setup));
-      execute(clear_night, id, nights.back());
+      for (const std::string& counter : counters) execute(clear_night, id, counter, nights.back());
     }
     for (const auto& [key, readings] : track.series) {
       const int64_t series = execute(add_series, id, key.metric, key.counter, key.pass);

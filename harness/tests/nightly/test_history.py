@@ -147,3 +147,16 @@ def test_a_file_that_is_not_ours_to_read_is_left_alone(pipediff, statement, comp
 def test_wrong_calls(pipediff, arguments, complaint):
     add(pipediff, [night_report()])
     assert complaint in pipediff.error("history", *arguments)
+
+
+@pytest.mark.parametrize("seconds, alerts", [(0.5, [12]), (5, [12, 13])])
+def test_counts_tell_a_step_first_and_time_only_if_it_is_far_larger(pipediff, seconds, alerts):
+    told = []
+    for day, report in enumerate(noisy([1] * 12 + [1 + seconds] * 4)):
+        add(pipediff, [night_report(counter="valgrind", licm=1 + 0.5 * (day >= 12))], first=day)
+        add(pipediff, [report], first=day)
+        if pipediff("history", "check", "--history=h.db", status=None).returncode == 1:
+            told.append(day)
+    assert told == alerts
+    assert {(trend["counter"], trend["nights"]) for trend in trends(pipediff, "--metric=time")} == {
+        ("cpu-time", 16), ("valgrind", 16)}

@@ -37,7 +37,7 @@ def test_quiet_nights_are_silent_and_leave_reports_and_feeds(pipediff):
     pipediff("baseline", "record", write_suite(pipediff, "sneak<f>", settings=TIMED))
     hashes = [digit * 40 for digit in "ab"]
     for commit in hashes:
-        done = nightly(commit, "--keep=1")
+        done = nightly(commit, "--keep=1", "--no-count")
         assert done.stdout + done.stderr == ""
     (night,) = nights()
     assert Path("out/latest").resolve() == night.resolve()
@@ -61,6 +61,27 @@ def test_a_bad_night_says_what_since_when_and_how_to_see_it(pipediff):
     page = Path("out/index.html").read_text()
     assert "&lt;b&gt;&amp;.ll: &lt;/script&gt; newly differs" in page and "&lt;i&gt;$(x)" in page
     assert 'class="regressed"' in page
+
+
+def test_a_step_in_the_cost_is_found_on_its_first_night(pipediff):
+    """Two timed nights could not show it, so it is the instructions that do."""
+    write_suite(pipediff, "burn<1000000>", baseline="burn<1000000>", settings=TIMED + "\nresolve = 50")
+    assert nightly("a").stdout == ""
+    write_suite(pipediff, "burn<1010000>", baseline="burn<1000000>", settings=TIMED + "\nresolve = 50")
+    nightly("b")
+    (step,) = [shift for trend in json.loads(Path("out/latest/report.json").read_text())["trends"]
+               if trend.get("counter") and "pass" not in trend for shift in trend["shifts"]]
+    assert step["after"] - step["before"] == pytest.approx(1, abs=0.1)
+    assert (step["from_commit"], step["to_commit"], step["pass"]) == ("a", "b", "burn")
+    assert "the variants changed" in step["excuse"]
+
+
+def test_a_night_without_a_counter_keeps_its_times(pipediff, monkeypatch):
+    monkeypatch.setenv("PIPEDIFF_COUNTER", "abacus")
+    write_suite(pipediff, "sneak<f>", settings=TIMED)
+    assert nightly("a").stdout == ""
+    assert "gets no counts" in Path("out/latest/log.txt").read_text()
+    assert commits_in_history() == ["a"]
 
 
 def test_a_fix_is_pointed_out(pipediff):
