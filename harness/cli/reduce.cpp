@@ -6,12 +6,16 @@
 #include "report/lit_execution.h"
 #include "report/lit_test.h"
 #include "report/text.h"
+#include "run/module_cuts.h"
 #include "run/reduction.h"
 #include "run/subject.h"
 #include "run/workspace.h"
 
 namespace pipediff {
 namespace {
+
+constexpr std::string_view only_miscompiles_of_lto =
+    "with lto=, reduce takes only a miscompile that --execute finds; else use the pipeline 'lto-pre-link<O2>,lto<O2>'";
 
 struct Task {
   const ModuleResult* module = nullptr;
@@ -38,7 +42,8 @@ class Reduce : public Subcommand {
          [this](const std::string&) { every_finding_ = true; }},
         {"--seconds", "SECONDS", "When to stop each reduction and keep the best so far (300)", store_in(seconds_)}};
     variants_.declare(arguments, true);
-    settings_.declare(arguments, {"codegen", "execute", "ignore", "module", "timeout", "memory", "jobs", "no-cache"});
+    settings_.declare(arguments, {"codegen", "execute", "program", "link-flag", "argument", "ignore", "module",
+                                  "timeout", "memory", "jobs", "no-cache"});
     return arguments;
   }
 
@@ -56,11 +61,10 @@ class Reduce : public Subcommand {
     const std::vector<ComparisonPlan> plans = variants_.plans(inputs_, settings);
     if (plans.size() > 1) throw Error("reduce takes one candidate");
     const Pair<Variant>& variants = plans[0].variants;
-    if (variants.baseline.lto != Lto::none || variants.candidate.lto != Lto::none ||
-        needs_training(variants.baseline) || needs_training(variants.candidate))
-      throw Error(
-          "reduce works on one module at a time, so not with lto= or training; use the pipeline "
-          "'lto-pre-link<O2>,lto<O2>', or a profile file");
+    const bool links = variants.baseline.lto != Lto::none || variants.candidate.lto != Lto::none;
+    if (needs_training(variants.baseline) || needs_training(variants.candidate))
+      throw Error("reduce cannot train again for each trial; give a profile file");
+    if (links && !settings.run.execute) throw Error("{}", only_miscompiles_of_lto);
     check_writable(every_finding_ ? fs::path(output_) / "finding.ll" : fs::path(output_));
     for (const std::string& input : inputs_)
       if (std::error_code missing; !every_finding_ && fs::equivalent(input, output_, missing))
@@ -68,20 +72,29 @@ class Reduce : public Subcommand {
 
     const Comparison comparison = run_with_progress(plans).report.comparisons[0];
     const std::vector<Task> tasks = choose_tasks(comparison);
-    const std::vector<CorpusEntry> entries = collect_corpus(inputs_);
-    for (const CorpusEntry& entry : entries)
-      if (entry.program &&
-          std::ranges::count(tasks, entry.name, [](const Task& task) { return task.module->name; }) != 0)
-        throw Error("'{}' is a program, and reduce works on one module at a time; join its modules with llvm-link",
-                    entry.name);
+    const std::vector<CorpusEntry> entries = corpus_for(inputs_, settings.run);
     const Workspace workspace({variants.baseline, variants.candidate}, settings.run);
     std::vector<std::string> summaries(tasks.size());
     run_on_lanes(tasks.size(), settings.run.jobs, false, [&](Lane& lane, size_t index) {
       const Task& task = tasks[index];
-      Subject subject(lane, *std::ranges::find(entries, task.module->name, &CorpusEntry::name), workspace.front_end());
+      const CorpusEntry& entry = *std::ranges::find(entries, task.module->name, &CorpusEntry::name);
       try {
-        summaries[index] = save(
-            reduce(lane, variants, settings.run, task.symptom, *subject.input(variants.candidate), seconds), task.file);
+        if (task.symptom.status != Status::miscompile && links) throw Error("{}", only_miscompiles_of_lto);
+        if (task.symptom.status != Status::miscompile && entry.files.size() > 1)
+          throw Error("'{}' is a program, of which reduce takes only a miscompile; give one of its modules",
+                      entry.name);
+        Subject subject(lane, entry, workspace.front_end());
+        const auto& modules = subject.modules(
+            task.symptom.status == Status::miscompile && task.symptom.side == Side::baseline ? variants.baseline
+                                                                                             : variants.candidate);
+        const ModuleInput input =
+            modules.size() == 1
+                ? *modules[0]
+                : ModuleInput{entry.name,
+                              join_modules(oldest_toolchain({variants.baseline, variants.candidate}), modules)};
+        summaries[index] =
+            save(reduce(lane, variants, settings.run, task.symptom, input, entry.program.value_or(Program()), seconds),
+                 task.file);
       } catch (const Error& error) {
         if (!every_finding_) throw;
         summaries[index] = fmt::format("{}: not reduced: {}\n", task.file.string(), error.what());

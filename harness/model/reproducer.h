@@ -19,7 +19,8 @@ struct Reproducer {
   bool out_of_time = false;
   bool machine_code = false;
   Pair<CommandChain> commands;
-  Pair<std::string> outputs;  ///< Of the commands, for a difference.
+  Pair<std::string> outputs;                       ///< Of the commands, for a difference.
+  std::vector<std::string> arguments, link_flags;  ///< Of a miscompiled program.
 };
 
 }  // namespace pipediff

@@ -63,11 +63,6 @@ std::string checks(const std::string& prefix, const std::string& output, const R
                       : text;
 }
 
-std::string run_line(const CommandChain& chain) {
-  constexpr auto placeholder = "/the/module";
-  return boost::replace_all_copy(boost::replace_all_copy(chain_text(chain, placeholder), "%", "%%"), placeholder, "%s");
-}
-
 }  // namespace
 
 std::string chain_text(const CommandChain& chain, const std::string& file) {
@@ -77,6 +72,11 @@ std::string chain_text(const CommandChain& chain, const std::string& file) {
     commands.push_back(shell_command(arguments));
   }
   return fmt::format("{}", fmt::join(commands, " | "));
+}
+
+std::string run_line(const CommandChain& chain) {
+  constexpr auto placeholder = "/the/module";
+  return boost::replace_all_copy(boost::replace_all_copy(chain_text(chain, placeholder), "%", "%%"), placeholder, "%s");
 }
 
 std::string lit_test(const Reproducer& reproducer) {

@@ -29,6 +29,12 @@ std::string departure(const Completed& expected, const Completed& actual) {
 
 }  // namespace
 
+std::vector<std::string> expanded(const Program& program, std::vector<std::string> arguments) {
+  for (std::string& argument : arguments)
+    boost::replace_all(argument, "{folder}", fs::absolute(program.folder / ".").parent_path().string());
+  return arguments;
+}
+
 Completed ProgramRunner::run(const std::string& executable, const std::vector<std::string>& arguments,
                              const std::map<std::string, std::string>& environment) const {
   const fs::path folder = scratch_.path() / "run";
@@ -38,9 +44,7 @@ Completed ProgramRunner::run(const std::string& executable, const std::vector<st
   write_file(file, executable, Durability::disposable);
   fs::permissions(file, fs::perms::owner_all);
   Command command{{file}, folder, environment};
-  for (const std::string& argument : arguments)
-    command.arguments.push_back(
-        boost::replace_all_copy(argument, "{folder}", fs::absolute(program_.folder / ".").parent_path().string()));
+  std::ranges::copy(expanded(program_, arguments), std::back_inserter(command.arguments));
   return run_command(command, limits_);
 }
 

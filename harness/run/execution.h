@@ -7,6 +7,9 @@
 
 namespace pipediff {
 
+/// With the program's folder in place of "{folder}".
+std::vector<std::string> expanded(const Program& program, std::vector<std::string> arguments);
+
 /// Every run has the same path and an empty folder, so that nothing but the code tells two builds apart.
 class ProgramRunner {
  public:

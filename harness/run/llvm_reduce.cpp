@@ -28,7 +28,8 @@ Descriptor open_pipe(const fs::path& path) {
 
 }  // namespace
 
-std::string run_llvm_reduce(const Toolchain& toolchain, const std::string& module, Deadline deadline,
+std::string run_llvm_reduce(const Toolchain& toolchain, const std::string& module,
+                            const std::function<bool()>& has_time,
                             const std::function<bool(std::string)>& is_interesting) {
   const ScratchFolder scratch;
   const fs::path& folder = scratch.path();
@@ -46,7 +47,7 @@ std::string run_llvm_reduce(const Toolchain& toolchain, const std::string& modul
   // Its own output is not needed: it goes on from each module that it is told is interesting.
   std::string best = module;
   std::map<std::string, bool> known{{content_digest(module), true}};
-  while (std::chrono::steady_clock::now() < deadline && !reducer.ends_within(0)) {
+  while (has_time() && !reducer.ends_within(0)) {
     pollfd asked{questions.get(), POLLIN};
     std::array<char, PIPE_BUF> line{};
     const ssize_t length = poll(&asked, 1, 10) > 0 ? read(questions.get(), line.data(), line.size()) : 0;

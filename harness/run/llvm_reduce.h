@@ -1,17 +1,15 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 
 #include "run/toolchain.h"
 
 namespace pipediff {
 
-using Deadline = std::chrono::steady_clock::time_point;
-
-/// Shrinks IR for as long as `is_interesting` holds, and returns it as text. At the deadline it returns the best so
-/// far.
-std::string run_llvm_reduce(const Toolchain& toolchain, const std::string& module, Deadline deadline,
+/// Shrinks IR for as long as `is_interesting` holds, and returns it as text. Once `has_time` says no, it returns the
+/// best so far.
+std::string run_llvm_reduce(const Toolchain& toolchain, const std::string& module,
+                            const std::function<bool()>& has_time,
                             const std::function<bool(std::string)>& is_interesting);
 
 }  // namespace pipediff

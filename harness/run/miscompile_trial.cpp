@@ -18,8 +18,9 @@ constexpr int repetitions = 3;
 }  // namespace
 
 MiscompileTrial::MiscompileTrial(Lane& lane, const Pair<Variant>& variants, const RunSettings& settings,
-                                 const Symptom& symptom, const ModuleInput& input)
+                                 const Symptom& symptom, const ModuleInput& input, const Program& program)
     : lane_(lane),
+      program_(program),
       build_limits_(limits_of(settings)),
       unoptimised_{.text = "O0", .pipeline = "default<O0>", .llvm = variants.baseline.llvm},
       wrong_(symptom.side == Side::baseline ? variants.baseline : variants.candidate) {
@@ -31,7 +32,10 @@ MiscompileTrial::MiscompileTrial(Lane& lane, const Pair<Variant>& variants, cons
   };
   const std::optional<Completed> right = run(unoptimised_);
   const std::optional<Completed> wrong = run(wrong_);
-  if (!right || !wrong) throw Error("'{}' does not link on its own; join its modules with llvm-link", input.name);
+  if (!right || !wrong || behave_alike(*right, *wrong))
+    throw Error(
+        "as one module, '{}' is not miscompiled; mark the functions that its modules share noinline, and try again",
+        input.name);
   right_ending_ = right->ending();
   wrong_ending_ = wrong->ending();
   runner_.emplace(program_,

@@ -10,7 +10,7 @@ class MiscompileTrial {
  public:
   /// Learns from the whole module how each build ends, and which builds are right.
   MiscompileTrial(Lane& lane, const Pair<Variant>& variants, const RunSettings& settings, const Symptom& symptom,
-                  const ModuleInput& input);
+                  const ModuleInput& input, const Program& program);
 
   bool shows(ModuleInput input) const;
 
@@ -19,7 +19,7 @@ class MiscompileTrial {
   std::optional<std::string> build(const Variant& variant, const Input& input) const;
 
   Lane& lane_;
-  Program program_;
+  const Program& program_;
   Limits build_limits_;
   Variant unoptimised_, wrong_;
   std::vector<Variant> witnesses_;  ///< Optimised builds that must go on agreeing with the unoptimised one.

@@ -1,10 +1,13 @@
 #include "run/reduction.h"
 
 #include <algorithm>
+#include <array>
+#include <chrono>
 
 #include "run/inspect.h"
 #include "run/llvm_reduce.h"
 #include "run/miscompile_trial.h"
+#include "run/module_cuts.h"
 #include "run/stock_commands.h"
 
 namespace pipediff {
@@ -15,14 +18,11 @@ constexpr int64_t small_enough = 30;
 // A trial that hangs takes the whole limit. So that starts low, and rises until it is the hang alone that reaches it.
 constexpr double first_hang_limit = 0.25;
 
-std::string tool_output(const Toolchain& toolchain, const std::string& tool, std::vector<std::string> arguments,
-                        const std::string& module) {
-  const ScratchFolder scratch;
-  write_file(scratch.path() / "input", module, Durability::disposable);
-  arguments.insert(arguments.begin(), {toolchain.tool(tool), "input", "-S", "-o", "-"});
-  Completed completed = run_command({arguments, scratch.path()});
-  return completed.succeeded() ? std::move(completed.output) : "";
-}
+// A trial must leave time for the two runs of each side that the reproducer's commands take.
+constexpr double trials_in_reserve = 3;
+
+// What a trial costs however small the module is, in bytes of IR text.
+constexpr double trial_overhead_bytes = 50'000;
 
 int64_t instructions_in(Lane& lane, const Variant& variant, const std::string& module) {
   int64_t count = 0;
@@ -38,61 +38,131 @@ std::string without_header(std::string module) {
   return module.erase(0, module.find_first_not_of('\n'));
 }
 
+class Reduction {
+ public:
+  Reduction(Lane& lane, const Pair<Variant>& variants, RunSettings settings, Symptom symptom, const ModuleInput& input,
+            const Program& program, double seconds)
+      : lane_(lane),
+        variants_(variants),
+        settings_(std::move(settings)),
+        symptom_(std::move(symptom)),
+        input_(input),
+        program_(program),
+        toolchain_(oldest_toolchain({variants.baseline, variants.candidate})),
+        seconds_(seconds) {
+    if (symptom_.status == Status::miscompile) execution_.emplace(lane, variants, settings_, symptom_, input, program);
+  }
+
+  Reproducer run() && {
+    const int64_t instructions_before = instructions_in(lane_, variants_.candidate, input_.bytes);
+    std::string module = shrink(first_module());
+    if (symptom_.change && !out_of_time_ && instructions_in(lane_, variants_.candidate, module) > small_enough) {
+      symptom_.change.reset();
+      module = shrink(module);
+    }
+    if (std::string tidied = without_header(module); !out_of_time_ && shows(tidied)) module = std::move(tidied);
+
+    const bool machine_code = symptom_.stage == Stage::codegen && !execution_;
+    std::array<Demonstration, 2> sides;
+    lane_.share(sides.size(), [&](Lane& lane, size_t i) {
+      const bool fails =
+          is_failure(symptom_.status) && symptom_.side != (i == 0 ? Side::candidate : Side::baseline) && !execution_;
+      const Variant& variant = i == 0 ? variants_.baseline : variants_.candidate;
+      sides.at(i) = demonstrate(lane, variant, module, machine_code, fails);
+      if (variant.lto == Lto::none) return;
+      std::vector<std::string>& emit = sides.at(i).commands[0];
+      emit.emplace_back("--program");
+      for (const std::string& flag : program_.link_flags) emit.push_back("--link-flag=" + flag);
+    });
+    return {describe(symptom_),
+            symptom_.status,
+            symptom_.side,
+            shown_in_,
+            module,
+            instructions_before,
+            instructions_in(lane_, variants_.candidate, module),
+            out_of_time_,
+            machine_code,
+            {std::move(sides[0].commands), std::move(sides[1].commands)},
+            {std::move(sides[0].output), std::move(sides[1].output)},
+            expanded(program_, program_.test_arguments),
+            program_.link_flags};
+  }
+
+ private:
+  double elapsed() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+  bool has_time_for(double trial_seconds) {
+    out_of_time_ |= elapsed() + trials_in_reserve * trial_seconds > seconds_;
+    return !out_of_time_;
+  }
+
+  bool shows(const std::string& module) {
+    if (module.empty()) return false;
+    RunSettings settings = settings_;
+    // A smaller module may send LLVM into a loop.
+    if (seconds_of_best_ && symptom_.status != Status::hang)
+      settings.timeout_seconds = std::min(settings.timeout_seconds, seconds_ - elapsed());
+    const double before = elapsed();
+    std::optional<std::string> function;
+    if (!execution_)
+      function = shows_symptom(lane_, variants_, settings, symptom_, {input_.name, module});
+    else if (execution_->shows({input_.name, module}))
+      function = symptom_.function;
+    seconds_per_byte_ = (elapsed() - before) / (trial_overhead_bytes + static_cast<double>(module.size()));
+    if (!function) return false;
+    seconds_of_best_ = elapsed() - before;
+    shown_in_ = std::move(*function);
+    return true;
+  }
+
+  /// The smallest cut that shows the symptom.
+  std::string first_module() {
+    const std::vector<Cut> cuts =
+        cuts_around(lane_, variants_.candidate, toolchain_, input_, execution_ ? "" : symptom_.function);
+    const double full_limit = settings_.timeout_seconds;
+    for (double limit = symptom_.status == Status::hang ? first_hang_limit : full_limit; true; limit *= 4) {
+      settings_.timeout_seconds = std::min(limit, full_limit);
+      for (const Cut& cut : cuts) {
+        std::string module = cut();
+        if (seconds_per_byte_ && !has_time_for(*seconds_per_byte_ * static_cast<double>(module.size())))
+          throw Error("no part of '{}' that can be tried in {} s shows this: {} Raise --seconds", input_.name, seconds_,
+                      describe(symptom_));
+        if (shows(module)) return module;
+      }
+      if (limit >= full_limit)
+        throw Error("'{}' does not show this once both sides read it from one text: {} Reduce a .ll file that does",
+                    input_.name, describe(symptom_));
+    }
+  }
+
+  std::string shrink(const std::string& module) {
+    return run_llvm_reduce(
+        toolchain_, module, [&] { return has_time_for(seconds_of_best_.value()); },
+        [&](const std::string& trial) { return shows(trial); });
+  }
+
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Lane& lane_;
+  const Pair<Variant>& variants_;
+  RunSettings settings_;
+  Symptom symptom_;
+  const ModuleInput& input_;
+  const Program& program_;
+  const Toolchain& toolchain_;
+  double seconds_;
+  std::optional<MiscompileTrial> execution_;
+  std::optional<double> seconds_per_byte_;  ///< Of the last trial.
+  std::optional<double> seconds_of_best_;
+  std::string shown_in_;
+  bool out_of_time_ = false;
+};
+
 }  // namespace
 
-Reproducer reduce(Lane& lane, const Pair<Variant>& variants, RunSettings settings, Symptom symptom,
-                  const ModuleInput& input, double seconds) {
-  const Deadline deadline =
-      std::chrono::steady_clock::now() + std::chrono::milliseconds(static_cast<int64_t>(1000 * seconds));
-  const Toolchain& toolchain = oldest_toolchain({variants.baseline, variants.candidate});
-  std::optional<MiscompileTrial> execution;
-  if (symptom.status == Status::miscompile) execution.emplace(lane, variants, settings, symptom, input);
-  const auto shows = [&](std::string module) {
-    if (module.empty()) return false;
-    ModuleInput trial{input.name, std::move(module)};
-    return execution ? execution->shows(std::move(trial))
-                     : shows_symptom(lane, variants, settings, symptom, std::move(trial));
-  };
-
-  // Cutting out the function saves dozens of trials on the whole module.
-  std::vector<std::string> starts;
-  if (!symptom.function.empty() && !execution)
-    for (const char* callees : {"--recursive=false", "--recursive"})
-      starts.push_back(tool_output(toolchain, "llvm-extract", {"--func=" + symptom.function, callees}, input.bytes));
-  starts.push_back(tool_output(toolchain, "opt", {}, input.bytes));
-  const double full_limit = settings.timeout_seconds;
-  if (symptom.status == Status::hang) settings.timeout_seconds = std::min(full_limit, first_hang_limit);
-  auto start = std::ranges::find_if(starts, shows);
-  while (start == starts.end() && settings.timeout_seconds < full_limit) {
-    settings.timeout_seconds = std::min(full_limit, 4 * settings.timeout_seconds);
-    start = std::ranges::find_if(starts, shows);
-  }
-  if (start == starts.end())
-    throw Error("'{}' does not show this once both sides read it from the same text: {} Reduce a .ll file that does",
-                input.name, describe(symptom));
-
-  std::string module = run_llvm_reduce(toolchain, *start, deadline, shows);
-  if (symptom.change && instructions_in(lane, variants.candidate, module) > small_enough) {
-    symptom.change.reset();
-    module = run_llvm_reduce(toolchain, module, deadline, shows);
-  }
-  if (std::string tidied = without_header(module); shows(tidied)) module = std::move(tidied);
-
-  const bool machine_code = symptom.stage == Stage::codegen && !execution;
-  const auto fails = [&](Side other) { return is_failure(symptom.status) && symptom.side != other && !execution; };
-  Demonstration baseline = demonstrate(lane, variants.baseline, module, machine_code, fails(Side::candidate));
-  Demonstration candidate = demonstrate(lane, variants.candidate, module, machine_code, fails(Side::baseline));
-  return {describe(symptom),
-          symptom.status,
-          symptom.side,
-          symptom.function,
-          module,
-          instructions_in(lane, variants.candidate, input.bytes),
-          instructions_in(lane, variants.candidate, module),
-          std::chrono::steady_clock::now() > deadline,
-          machine_code,
-          {std::move(baseline.commands), std::move(candidate.commands)},
-          {std::move(baseline.output), std::move(candidate.output)}};
+Reproducer reduce(Lane& lane, const Pair<Variant>& variants, const RunSettings& settings, Symptom symptom,
+                  const ModuleInput& input, const Program& program, double seconds) {
+  return Reduction(lane, variants, settings, std::move(symptom), input, program, seconds).run();
 }
 
 }  // namespace pipediff

@@ -65,6 +65,10 @@ std::optional<std::string> output_of(const Toolchain& toolchain, CommandChain ch
 
 Demonstration demonstrate(Lane& lane, const Variant& variant, const std::string& module, bool machine_code,
                           bool fails) {
+  Demonstration our_own{{{"pipediff", "emit", variant.text, "%s"}}};
+  if (machine_code) our_own.commands[0].emplace_back("--codegen");
+  if (variant.lto != Lto::none) return our_own;
+
   const ScratchFolder scratch;
   const auto input = std::make_shared<const ModuleInput>(ModuleInput{scratch.path() / "reduced.ll", module});
   Demonstration demonstration{stock_chain(lane, variant, *input, machine_code)};
@@ -76,8 +80,7 @@ Demonstration demonstrate(Lane& lane, const Variant& variant, const std::string&
   write_file(input->name, module, Durability::disposable);
   if (output_of(find_toolchain(variant.llvm), demonstration.commands, input->name) == demonstration.output)
     return demonstration;
-  demonstration.commands = {{"pipediff", "emit", variant.text, "%s"}};
-  if (machine_code) demonstration.commands[0].emplace_back("--codegen");
+  demonstration.commands = our_own.commands;
   return demonstration;
 }
 

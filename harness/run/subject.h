@@ -36,8 +36,11 @@ class Subject {
   /// Whether a fresh process finds what the checks say, on both sides of a module.
   bool passes_spot_checks(Pair<const Variant*> variants, Pair<std::vector<SpotCheck>> checks, RaceSettings settings);
 
-  /// Of the first module, which must be readable.
-  std::shared_ptr<const ModuleInput> input(const Variant& variant) { return read(variant).modules.at(0); }
+  /// They must be readable.
+  const std::vector<std::shared_ptr<const ModuleInput>>& modules(const Variant& variant) {
+    return read(variant).modules;
+  }
+  std::shared_ptr<const ModuleInput> input(const Variant& variant) { return modules(variant).at(0); }
 
  private:
   struct Read {

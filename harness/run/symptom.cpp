@@ -20,16 +20,21 @@ double seconds_in(const SideResult& side, const std::string& pass) {
   return 1e-9 * static_cast<double>(amount);
 }
 
-bool still_differs(const Finisher& baseline, const Finisher& candidate, const Symptom& symptom) {
+std::optional<std::string> still_differs(const Finisher& baseline, const Finisher& candidate, const Symptom& symptom) {
   std::vector<FunctionResult> functions = compare_sides(baseline.result, candidate.result).functions;
-  std::erase_if(functions, [&](const FunctionResult& function) {
-    return function.name != symptom.function || function.stage != symptom.stage;
-  });
-  if (functions.empty()) return false;
+  std::erase_if(functions, [&](const FunctionResult& function) { return function.stage != symptom.stage; });
+  // A local function may be gone on both sides, and have left its difference in its callers.
+  if (baseline.result.observation.ir.functions.contains(symptom.function) &&
+      candidate.result.observation.ir.functions.contains(symptom.function))
+    std::erase_if(functions, [&](const FunctionResult& function) { return function.name != symptom.function; });
+  if (functions.empty()) return std::nullopt;
   assign_blame(functions, trace_of(baseline), trace_of(candidate));
-  const std::optional<Blame>& blame = functions[0].blame;
-  return blame && functions[0].first_pass == symptom.pass && blame->via.empty() &&
-         blame->change == symptom.change.value_or(blame->change);
+  for (const FunctionResult& function : functions)
+    if (const auto& blame = function.blame; blame && function.first_pass == symptom.pass &&
+                                            blame->origin == symptom.function &&
+                                            blame->change == symptom.change.value_or(blame->change))
+      return function.name;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -72,8 +77,8 @@ std::string describe(const Symptom& symptom) {
                      name_of(symptom.status), symptom.pass.empty() ? "" : ", in " + symptom.pass);
 }
 
-bool shows_symptom(Lane& lane, const Pair<Variant>& variants, const RunSettings& settings, const Symptom& symptom,
-                   ModuleInput input) {
+std::optional<std::string> shows_symptom(Lane& lane, const Pair<Variant>& variants, const RunSettings& settings,
+                                         const Symptom& symptom, ModuleInput input) {
   const bool is_slow = symptom.status == Status::same;
   const bool generates_code = symptom.stage == Stage::codegen || (is_slow && settings.codegen);
   const auto shared = std::make_shared<const ModuleInput>(std::move(input));
@@ -87,14 +92,16 @@ bool shows_symptom(Lane& lane, const Pair<Variant>& variants, const RunSettings&
        .finds_function = false});
   const SideResult& baseline = sides[0].result;
   const SideResult& candidate = sides[1].result;
+  const auto function_if = [&](bool shows) { return shows ? std::optional(symptom.function) : std::nullopt; };
   if (is_failure(symptom.status)) {
     const ModuleResult module = compare_sides(baseline, candidate);
-    return module.status == symptom.status && module.failure && module.failure->side == symptom.side &&
-           module.failure->pass.value_or("") == symptom.pass;
+    return function_if(module.status == symptom.status && module.failure && module.failure->side == symptom.side &&
+                       module.failure->pass.value_or("") == symptom.pass);
   }
-  if (baseline.failure || candidate.failure) return false;
+  if (baseline.failure || candidate.failure) return std::nullopt;
   if (!is_slow) return still_differs(sides[0], sides[1], symptom);
-  return seconds_in(candidate, symptom.pass) >= std::max(symptom.seconds, 2 * seconds_in(baseline, symptom.pass));
+  return function_if(seconds_in(candidate, symptom.pass) >=
+                     std::max(symptom.seconds, 2 * seconds_in(baseline, symptom.pass)));
 }
 
 }  // namespace pipediff

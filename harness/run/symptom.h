@@ -27,7 +27,8 @@ Symptom symptom_of_slowness(const CostReport& costs);
 
 std::string describe(const Symptom& symptom);
 
-bool shows_symptom(Lane& lane, const Pair<Variant>& variants, const RunSettings& settings, const Symptom& symptom,
-                   ModuleInput input);
+/// The function in which the module shows it: the symptom's own, or one that its difference has spread to.
+std::optional<std::string> shows_symptom(Lane& lane, const Pair<Variant>& variants, const RunSettings& settings,
+                                         const Symptom& symptom, ModuleInput input);
 
 }  // namespace pipediff

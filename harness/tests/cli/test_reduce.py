@@ -94,3 +94,35 @@ def test_it_refuses_what_cannot_be_reduced(pipediff):
     assert "names the input" in pipediff.error("reduce", source, "-c", "none", "-o", "a.ll")
     assert source.read_text() == functions("f")
     assert not Path("small.ll").exists()
+
+
+def test_a_difference_that_needs_local_linkage_is_cut_out_with_it(pipediff):
+    """Only a function that is local gets the bonus for its last call, and llvm-extract leaves none local."""
+    pipediff.write("a.ll", functions(*(f"padding{i}" for i in range(20))) + """
+declare void @effect()
+define internal void @once() {
+  call void @effect()
+  call void @effect()
+  call void @effect()
+  ret void
+}
+define void @caller() {
+  call void @once()
+  ret void
+}
+""")
+    sides = ("-b", f"function(record<seen>) {PLUGIN} -inline-threshold=-1000",
+             "-c", f"function(record<seen>),cgscc(inline) {PLUGIN} -inline-threshold=-1000")
+    pipediff("ab", "a.ll", *sides, "--blame", "--measure=none", "--no-cache")
+    in_comparison = Path("seen").read_text().count("padding")
+    Path("seen").unlink()
+    pipediff("reduce", "a.ll", *sides, "-f", "caller", "-o", "small.ll")
+    assert Path("seen").read_text().count("padding") == in_comparison, "no trial had the whole module"
+    assert "define internal void @once" in Path("small.ll").read_text()
+    assert lit("small.test.ll") == "PASS"
+
+
+def test_a_reduction_without_the_time_for_a_trial_that_shows_it_says_so(pipediff):
+    pipediff.write("a.ll", "define internal void @unused() {\n  ret void\n}\n" + functions("f"))
+    message = pipediff.error("reduce", "a.ll", "-b", "none", "-c", "globaldce", "--seconds", "0.001", "-o", "small.ll")
+    assert "Raise --seconds" in message and not Path("small.ll").exists()

@@ -3,9 +3,10 @@
 //   burn<N>       N rounds of integer work for each function; changes nothing
 //   record<FILE>  appends each function's name to FILE; changes nothing
 //   dump<FILE>    writes the whole module to FILE at its last function; changes nothing
-//   crash, hang, sleep, wait-for-go, eat-memory, hold-memory, break-ir, vary, sneak
+//   crash, hang, sleep, wait-for-go, eat-memory, hold-memory, break-ir, vary, sneak, lose-sign
 //                 act on every function, or as in crash<NAME> on that one alone
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <unistd.h>
 
@@ -120,9 +121,23 @@ struct Sneak {
   static void act(Function& function) { store_marker(function, 7); }
 };
 
+/// A miscompile that only negative numbers show. Bisection may skip it, as it does real optimisations.
+struct LoseSign {
+  static constexpr llvm::StringLiteral spelling = "lose-sign";
+  static constexpr bool optional = true;
+  static void act(Function& function) {
+    for (llvm::Instruction& instruction : llvm::instructions(function))
+      if (llvm::isa<llvm::SExtInst>(instruction))
+        instruction.replaceAllUsesWith(
+            llvm::IRBuilder<>(&instruction).CreateZExt(instruction.getOperand(0), instruction.getType()));
+  }
+};
+
 template <class Action>
 struct TestPass : llvm::PassInfoMixin<TestPass<Action>> {
-  static bool isRequired() { return true; }
+  static bool isRequired() {
+    return !requires { Action::optional; };
+  }
 
   void printPipeline(llvm::raw_ostream& out, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const {
     out << Action::spelling << (parameter.empty() ? "" : "<" + parameter + ">");
@@ -165,7 +180,7 @@ void register_passes(llvm::PassBuilder& builder) {
 }  // namespace
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {
-      LLVM_PLUGIN_API_VERSION, "test-passes", "1",
-      register_passes<Burn, Record, Dump, Crash, Hang, Sleep, WaitForGo, EatMemory, HoldMemory, BreakIr, Vary, Sneak>};
+  return {LLVM_PLUGIN_API_VERSION, "test-passes", "1",
+          register_passes<Burn, Record, Dump, Crash, Hang, Sleep, WaitForGo, EatMemory, HoldMemory, BreakIr, Vary,
+                          Sneak, LoseSign>};
 }

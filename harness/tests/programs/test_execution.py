@@ -1,11 +1,12 @@
 """--execute, and the reduction of what it finds."""
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
 from program_support import IMPORT, write_program
-from support import case, run
+from support import PLUGIN, PROGRAM, case, run
 
 VECTORISE = case("miscompile-vectorize-wrapping-index")
 WRONG_SUM = "line 1 of its output is '118', and the unoptimised program's is '80'"
@@ -88,6 +89,15 @@ def test_run_time_has_an_interval(pipediff):
     assert "run time" in pipediff.screen
 
 
+def fails_only_in_its_diff(test):
+    Path("lit.cfg").write_text("import lit.formats\nconfig.suffixes = ['.ll']\n"
+                               "config.test_format = lit.formats.ShTest()\n")
+    tools = run("llvm-config-22", "--bindir").stdout.strip()
+    lit = run(sys.executable, f"{tools}/lit", f"--path={tools}", f"--path={PROGRAM.parent}", "-a", test).stdout
+    print(lit)
+    return "XFAIL" in lit and "executed command: diff" in lit
+
+
 @pytest.mark.parametrize("baseline", ["O1", "O3"])
 def test_reduce_keeps_the_miscompile_and_its_cause(pipediff, baseline):
     """However far it gets in the time, what it leaves must hold."""
@@ -99,8 +109,24 @@ def test_reduce_keeps_the_miscompile_and_its_cause(pipediff, baseline):
         return run("lli-22", stdin=run("opt-22", "-S", *options, "small.ll").stdout).stdout
 
     assert output() == output("-O2", "-vectorize-loops=false") != output("-O2")
-    pipediff.write("lit.cfg", "import lit.formats\nconfig.suffixes = ['.ll']\n"
-                              "config.test_format = lit.formats.ShTest()\n")
-    tools = run("llvm-config-22", "--bindir").stdout.strip()
-    lit = run(sys.executable, f"{tools}/lit", f"--path={tools}", "-a", "small.test.ll").stdout
-    assert "XFAIL" in lit and "executed command: diff" in lit
+    assert fails_only_in_its_diff("small.test.ll")
+
+
+SIGNED = {
+    "main.c": 'int printf(const char *, ...), atoi(const char *);\nlong widen(int);\ndouble scale(double);\n'
+              'int main(int n, char **v) { printf("%ld %f\\n", widen(atoi(v[1])), scale(n)); }\n',
+    "widen.c": "__attribute__((noinline)) long widen(int x) { return x; }\n",
+}
+
+
+@pytest.mark.parametrize("lto", ["none", "thin"])
+def test_reduce_joins_a_program_and_keeps_its_arguments_and_libraries(pipediff, lto):
+    pipediff.write("scale.c", "double scale(double x) { return x / 4; }\n")
+    run("clang-22", "-c", "scale.c")
+    options = ("--argument=-5", f"--link-flag={pipediff.folder}/scale.o", "--execute",
+               "-b", f"O2 lto={lto} {PLUGIN}", "-c", "+after=sroa@1:lose-sign")
+    summary = pipediff("reduce", *write_program(pipediff, SIGNED), *options, "--seconds", "2", "-o", "small.ll").stdout
+    assert "miscompile, in lose-sign" in summary
+    failure = pipediff.module("small.ll", "--program", *options, "--blame", status=1)["failure"]
+    assert (failure["side"], failure["pass"], failure["function"]) == ("candidate", "lose-sign", "widen")
+    assert fails_only_in_its_diff("small.test.ll")

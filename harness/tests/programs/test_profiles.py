@@ -4,7 +4,7 @@ import re
 import pytest
 
 from program_support import C_PROGRAM, train_with_clang, write_program
-from support import CASES, by_name, case, pair
+from support import CASES, by_name, case, front_end, opt, pair, run
 
 PROMOTION = (CASES / "sample-icp-thinlto", "--program")
 SAMPLES = f'"sample-use={CASES}/sample-icp-thinlto/sample.prof"'
@@ -104,3 +104,15 @@ def test_a_missing_or_corrupt_profile_is_named(pipediff, modifier, content):
         pipediff.write("bad.prof", content)
     message = pipediff.error("ab", *PROMOTION, "-c", f"+lto=thin {modifier}=bad.prof")
     assert re.search(r"cannot read.*bad\.prof", message)
+
+
+@pytest.mark.parametrize("flag, written", [("", "default.profraw"),
+                                           ("-profile-file=default_%m.profraw", "default_*_0.profraw")])
+def test_pgo_gen_names_its_profile_as_opt_does(pipediff, flag, written):
+    module = front_end(pipediff.write("a.c", "int main(void) { return 0; }\n"), "a.ll")
+    variant = f"O2 pgo-gen {flag}"
+    assert pipediff("emit", variant, module).stdout == opt("default<O2>", module, "-pgo-kind=pgo-instr-gen-pipeline",
+                                                           *flag.split())
+    pipediff("emit", variant, module, "--program", "--codegen", "-o", "instrumented")
+    run("./instrumented")
+    assert len(list(pipediff.folder.glob(written))) == 1
