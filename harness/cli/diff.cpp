@@ -1,3 +1,5 @@
+#include <future>
+
 #include "cli/console.h"
 #include "cli/run_options.h"
 #include "compare/outputs.h"
@@ -21,10 +23,18 @@ class Diff : public Subcommand {
 
   int run() override {
     const Ignored ignored = settings_.settings().run.ignored;
+    Pair<ModuleInput> inputs{read_ir_file(files_.baseline), read_ir_file(files_.candidate)};
     Lane lane;
-    Inspection baseline(lane, llvm_, read_ir_file(files_.baseline), ignored);
-    Inspection candidate(lane, llvm_, read_ir_file(files_.candidate), ignored);
-    ModuleResult module = compare_observations({baseline.observation()}, {candidate.observation()});
+    lane.server({.llvm = llvm_});  // In this thread, since it would die with another.
+    const auto inspect = [&](ModuleInput input) {
+      Inspection inspection(lane, llvm_, std::move(input), ignored);
+      IrObservation observation = inspection.observation();
+      return std::pair(std::move(inspection), std::move(observation));
+    };
+    auto meanwhile = std::async(std::launch::async, inspect, std::move(inputs.candidate));
+    auto [baseline, before] = inspect(std::move(inputs.baseline));
+    auto [candidate, after] = meanwhile.get();
+    ModuleResult module = compare_observations({std::move(before)}, {std::move(after)});
     add_ir_diffs(module, baseline, candidate);
     print(module_view(module, output_screen()));
     return module.status == Status::same ? 0 : 1;
