@@ -111,9 +111,8 @@ using Listings = std::map<std::string, std::string>;  ///< Canonical text, by fu
 struct UnitCode {
   std::string name;
   std::vector<std::string> ambiguous;  ///< Its local symbols whose names other modules use too; sorted.
-  std::vector<std::string> imported;   ///< Sorted.
   std::string bitcode;
-  PIPEDIFF_FIELDS(name, ambiguous, imported, bitcode)
+  PIPEDIFF_FIELDS(name, ambiguous, bitcode)
 };
 
 /// The bulky outputs. Each is filled only on request.

@@ -6,6 +6,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/IPO/WholeProgramDevirt.h>
 
@@ -21,6 +22,13 @@ std::unique_ptr<llvm::TargetMachine> optimiser_target(const std::string& triple)
   if (target) return std::move(*target);
   llvm::consumeError(target.takeError());
   return nullptr;
+}
+
+/// Unlike opt, clang and lld tell the optimiser that code is position-independent, and it makes relative lookup tables.
+std::unique_ptr<llvm::TargetMachine> position_independent(const llvm::TargetMachine& like) {
+  return std::unique_ptr<llvm::TargetMachine>(like.getTarget().createTargetMachine(
+      compat::triple_argument(like.getTargetTriple()), like.getTargetCPU(), like.getTargetFeatureString(), like.Options,
+      llvm::Reloc::PIC_, llvm::codegen::getExplicitCodeModel(), like.getOptLevel()));
 }
 
 std::optional<std::string> chosen_data_layout(llvm::StringRef own_triple, llvm::StringRef own_layout) {
@@ -93,6 +101,9 @@ ReadModule read_module(const Load& request, llvm::LLVMContext& context) {
   const llvm::Triple triple(module.getTargetTriple());
   if (triple.getArch() != llvm::Triple::UnknownArch) {
     read.target = optimiser_target(triple.str());
+    if (read.target && request.phase != Phase::optimise && module.getPICLevel() != llvm::PICLevel::NotPIC &&
+        !llvm::codegen::getExplicitRelocModel())
+      read.target = position_independent(*read.target);
   } else if (!triple.getArchName().empty() && triple.getArchName() != "unknown") {
     const std::string message =
         fmt::format("LLVM {} knows no architecture '{}'; `llc --version` lists those that it has", LLVM_VERSION_STRING,

@@ -78,6 +78,22 @@ def test_other_builds_have_clangs_code(pipediff, variant, flags):
     assert section("ours", ".text") == section("stock", ".text")
 
 
+@pytest.mark.parametrize("lto", ["thin", "full"])
+def test_a_table_of_strings_becomes_relative_as_with_lld(pipediff, lto):
+    files = {"main.c": """int puts(const char *);
+static const char *name(int n) {
+  switch (n) { case 1: return "one"; case 2: return "two"; case 3: return "three"; case 4: return "four"; }
+  return "many";
+}
+int main(int count, char **words) { return puts(name(count)) < 0; }
+"""}
+    program = write_program(pipediff, files)
+    run("clang-22", "-O2", f"-flto={lto}", "-fuse-ld=lld", *files, "-lm", "-o", "stock")
+    assert "llvm.load.relative" in pipediff("emit", f"O2 lto={lto}", *program).stdout
+    pipediff("emit", f"O2 lto={lto}", *program, "--codegen", "-o", "ours")
+    assert section("ours", ".text") == section("stock", ".text")
+
+
 def test_training_gives_the_code_of_clangs_own_cycle(pipediff):
     program = write_program(pipediff, C_PROGRAM)
     profile = train_with_clang("clang-22", C_PROGRAM, "-flto=thin")
