@@ -1,4 +1,6 @@
 """Fixtures for the end-to-end tests. Each test runs in its own folder, with its own cache of results."""
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("support")
@@ -15,6 +17,8 @@ def pipediff(tmp_path, monkeypatch):
     monkeypatch.setenv("PIPEDIFF_CACHE", str(tmp_path / ".cache"))
     for name in ("PIPEDIFF_CACHE_MIB", "PIPEDIFF_COUNTER", "NO_COLOR", "CLICOLOR_FORCE"):
         monkeypatch.delenv(name, raising=False)
+    if counter := os.environ.get("PIPEDIFF_TEST_COUNTER"):
+        monkeypatch.setenv("PIPEDIFF_COUNTER", counter)
     return Pipediff(tmp_path)
 
 
