@@ -17,8 +17,8 @@ class BaselineCommand : public Subcommand {
  public:
   std::vector<Argument> arguments() override {
     std::vector<Argument> arguments{
-        {"ACTION", "record|show|accept", "record: run the suite and store its results; show; accept: store those of a report",
-         store_in(action_), true},
+        {"ACTION", "record|show|accept",
+         "record: run the suite and store its results; show; accept: store those of a report", store_in(action_), true},
         {"SUITE", "", "A TOML file of comparisons", store_in(suite_file_), true},
         {"REPORT", "", "For accept: the JSON report of a run of that suite", store_in(report_file_)},
         baseline_folder_option(folder_),

@@ -30,8 +30,8 @@ class HistoryCommand : public Subcommand {
  public:
   std::vector<Argument> arguments() override {
     std::vector<Argument> arguments{
-        {"ACTION", "show|check|add", "show (the default); check: only the newest night's alerts, with exit status 1; add",
-         store_in(action_)},
+        {"ACTION", "show|check|add",
+         "show (the default); check: only the newest night's alerts, with exit status 1; add", store_in(action_)},
         {"REPORT", "", "For add: a JSON report", store_in(report_)},
         {"--comparison", "NAME", "Only this one", store_in(comparison_)},
         {"--metric", "METRIC", "Only this one: time, ir, text-bytes and the others of a budget",

@@ -153,6 +153,7 @@ class ProgramBuilder {
 
   std::vector<Finisher> race_for_objects(Lane& lane, const std::vector<Entrant>& entrants) {
     RaceSettings settings = settings_;
+    settings.in_program = true;
     settings.outputs.object = true;
     // Work that runs once must be common to all sides.
     settings.repeat_prefix |= entrants.size() != builds_.size();
@@ -175,7 +176,8 @@ class ProgramBuilder {
                                         {.outputs = {.observation = true, .code = settings_.outputs.code},
                                          .ignored = settings_.ignored,
                                          .limits = settings_.limits,
-                                         .fresh = settings_.fresh});
+                                         .fresh = settings_.fresh,
+                                         .in_program = true});
     for (size_t i = 0; i < listed.size(); ++i) {
       results[i]->failure = std::move(listed[i].result.failure);
       results[i]->observation.machine = std::move(listed[i].result.observation.machine);

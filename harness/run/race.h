@@ -26,6 +26,7 @@ struct RaceSettings {
   bool fresh = false;
   bool keep_stderr = false;
   bool repeat_prefix = false;
+  bool in_program = false;
   bool finds_function = true;  ///< When diagnosing the failure of a module pass.
   std::optional<std::pair<uint32_t, uint32_t>> kept_bodies;
   std::optional<uint32_t> pass_limit;

@@ -5,8 +5,8 @@
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IRReader/IRReader.h>
-#include <llvm/Support/ConvertUTF.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/IPO/WholeProgramDevirt.h>
 
@@ -101,7 +101,7 @@ ReadModule read_module(const Load& request, llvm::LLVMContext& context) {
   const llvm::Triple triple(module.getTargetTriple());
   if (triple.getArch() != llvm::Triple::UnknownArch) {
     read.target = optimiser_target(triple.str());
-    if (read.target && request.phase != Phase::optimise && module.getPICLevel() != llvm::PICLevel::NotPIC &&
+    if (read.target && request.in_program && module.getPICLevel() != llvm::PICLevel::NotPIC &&
         !llvm::codegen::getExplicitRelocModel())
       read.target = position_independent(*read.target);
   } else if (!triple.getArchName().empty() && triple.getArchName() != "unknown") {

@@ -78,8 +78,8 @@ def test_other_builds_have_clangs_code(pipediff, variant, flags):
     assert section("ours", ".text") == section("stock", ".text")
 
 
-@pytest.mark.parametrize("lto", ["thin", "full"])
-def test_a_table_of_strings_becomes_relative_as_with_lld(pipediff, lto):
+@pytest.mark.parametrize("variant, flag", [("O2", "-fno-lto"), ("O2 lto=thin", "-flto=thin"), ("O2 lto=full", "-flto")])
+def test_a_table_of_strings_becomes_relative_as_with_clang(pipediff, variant, flag):
     files = {"main.c": """int puts(const char *);
 static const char *name(int n) {
   switch (n) { case 1: return "one"; case 2: return "two"; case 3: return "three"; case 4: return "four"; }
@@ -88,9 +88,9 @@ static const char *name(int n) {
 int main(int count, char **words) { return puts(name(count)) < 0; }
 """}
     program = write_program(pipediff, files)
-    run("clang-22", "-O2", f"-flto={lto}", "-fuse-ld=lld", *files, "-lm", "-o", "stock")
-    assert "llvm.load.relative" in pipediff("emit", f"O2 lto={lto}", *program).stdout
-    pipediff("emit", f"O2 lto={lto}", *program, "--codegen", "-o", "ours")
+    run("clang-22", "-O2", flag, "-fuse-ld=lld", *files, "-lm", "-o", "stock")
+    assert "llvm.load.relative" in pipediff("emit", variant, *program).stdout
+    pipediff("emit", variant, *program, "--codegen", "-o", "ours")
     assert section("ours", ".text") == section("stock", ".text")
 
 
