@@ -62,8 +62,9 @@ class Naming {
 
   /// Remarks quote symbols.
   std::string in_remark(size_t unit, std::string remark) const {
-    for (size_t start = 0, end = 0; (start = remark.find('\'', start)) != std::string::npos &&
-                                    (end = remark.find('\'', ++start)) != std::string::npos;) {
+    for (size_t start = remark.find('\''); start != std::string::npos; start = remark.find('\'', start)) {
+      const size_t end = remark.find('\'', ++start);
+      if (end == std::string::npos) break;
       const std::string name = of_symbol(unit, remark.substr(start, end - start));
       remark.replace(start, end - start, name);
       start += name.size() + 1;

@@ -130,9 +130,8 @@ void run_on_lanes(size_t count, int jobs, bool pinned, const LaneWork& work) {
     crew.work_until_done(lane, all, true);
   };
   {
-    std::vector<std::jthread> threads;
-    for (size_t i = 0; i < static_cast<size_t>(jobs > 0 ? jobs : room); ++i)
-      threads.emplace_back(serve, cores[i % cores.size()]);
+    std::vector<std::jthread> threads(jobs > 0 ? jobs : room);
+    for (size_t i = 0; i < threads.size(); ++i) threads[i] = std::jthread(serve, cores[i % cores.size()]);
   }
   if (all.failure) std::rethrow_exception(all.failure);
 }

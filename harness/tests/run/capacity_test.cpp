@@ -70,6 +70,7 @@ TEST(MemoryGate, SmallModulesRunTogether) {
   MemoryGate gate({4, 2 * gib});
   std::latch all_inside(4);
   std::vector<std::jthread> lanes;
+  lanes.reserve(4);
   for (int lane = 0; lane < 4; ++lane)
     lanes.emplace_back([&] { gate.run(10'000, 2, [&] { all_inside.arrive_and_wait(); }); });
   lanes.clear();
