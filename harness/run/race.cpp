@@ -1,10 +1,12 @@
 #include "run/race.h"
 
 #include <algorithm>
+#include <atomic>
 #include <list>
 #include <random>
 
 #include "compare/pipeline_alignment.h"
+#include "run/capacity.h"
 #include "run/counters.h"
 #include "run/standings.h"
 #include "run/trie.h"
@@ -22,11 +24,18 @@ constexpr int64_t longest_slice_of_single_round = 50'000'000;
 // Preparing the heap of a tiny module takes longer than compiling it, and a single round of one gives no verdict.
 constexpr double seconds_worth_preparing = 0.005;
 
+// Below this size, parsing a module again costs less than a process in which to share the parse.
+constexpr size_t bytes_worth_sharing = 16 << 10;
+
+using Clock = std::chrono::steady_clock;
+constexpr std::chrono::milliseconds loading_llvm(30);
+
 /// Entrants that can share a process.
 struct Group {
   std::vector<size_t> entrants;
   Watched loaded;
   Segment trie;
+  bool has_run = false;
 };
 
 /// A process working through one segment.
@@ -54,48 +63,120 @@ class Race {
   }
 
   std::vector<Finisher> run() && {
-    form_groups();
-    std::erase_if(groups_, [&](Group& group) { return !load(group); });
-    std::vector<std::pair<Group*, const Segment*>> starts;
-    for (Group& group : groups_) starts.emplace_back(&group, &group.trie);
-    if (starts.size() == 1 && !settings_.repeat_prefix && !starts[0].second->branches.empty()) {
-      Group& group = groups_.front();
-      starts.clear();
-      if (run_shared_prefix(group))
-        for (const Segment& branch : group.trie.branches) starts.emplace_back(&group, &branch);
-    }
-    std::ranges::shuffle(starts, random_);
-    // A pre-link phase that all sides share is a prefix too.
-    const bool is_prefix = starts.size() == 1 && !settings_.repeat_prefix && entrants_.size() > 1 &&
-                           starts[0].second->variants.size() == entrants_.size() &&
-                           entrants_[0].phase == Phase::pre_link;
-    const int rounds = is_prefix ? 1 : settings_.rounds;
-    for (round_ = 0; round_ < rounds && (round_ == 0 || survivors() >= std::min<size_t>(2, entrants_.size()));
-         ++round_) {
-      standings_ = {};
-      // The passes of the code generator are known only after the first round.
-      if (timed() && round_ < 2 && !groups_.empty()) find_common_passes();
-      for (const auto& [group, segment] : starts)
-        if (round_ > 0 && parses_each_round()) parse(*group);
-      for (const auto& [group, segment] : starts) start(*group, *segment, group->loaded, {});
-      while (!runners_.empty()) take_turn();
-      finished_.clear();
-      std::ranges::reverse(starts);
-    }
-    for (Finisher& finisher : finishers_)
-      if (SideResult& result = finisher.result; is_prefix && !result.failure)
-        result.once = std::exchange(result.rounds, std::vector<Costs>(settings_.rounds))[0];
+    const Clock::time_point begun = Clock::now();
+    line_up();
+    const Clock::time_point lined_up = Clock::now();
+    if (is_all_prefix()) return std::move(*this).run_as_prefix();
+    is_only_round_ = settings_.rounds == 1;
+    find_common_passes();
+    run_round();
+    if (!is_only_round_) run_later_rounds(lined_up - begun, Clock::now() - lined_up);
     return std::move(finishers_);
   }
 
  private:
+  /// Does what comes before the first round.
+  void line_up() {
+    form_groups();
+    std::erase_if(groups_, [&](Group& group) { return !load(group); });
+    for (Group& group : groups_) starts_.emplace_back(&group, &group.trie);
+    if (starts_.size() == 1 && !settings_.repeat_prefix && !starts_[0].second->branches.empty()) {
+      Group& group = groups_.front();
+      starts_.clear();
+      if (run_shared_prefix(group))
+        for (const Segment& branch : group.trie.branches) starts_.emplace_back(&group, &branch);
+    }
+    std::ranges::shuffle(starts_, random_);
+  }
+
+  /// A pre-link phase that all sides share is the prefix of their link.
+  bool is_all_prefix() const {
+    return starts_.size() == 1 && !settings_.repeat_prefix && entrants_.size() > 1 &&
+           starts_[0].second->variants.size() == entrants_.size() && entrants_[0].phase == Phase::pre_link;
+  }
+
+  std::vector<Finisher> run_as_prefix() && {
+    is_only_round_ = true;
+    run_round();
+    for (Finisher& finisher : finishers_)
+      if (SideResult& result = finisher.result; !result.failure)
+        result.once = std::exchange(result.rounds, std::vector<Costs>(settings_.rounds))[0];
+    return std::move(finishers_);
+  }
+
+  void run_round() {
+    standings_ = {};
+    for (const auto& [group, segment] : starts_)
+      if (std::exchange(group->has_run, true) && parses_each_round()) parse(*group);
+    for (const auto& [group, segment] : starts_) start(*group, *segment, group->loaded, {});
+    while (!runners_.empty()) take_turn();
+    finished_.clear();
+    std::ranges::reverse(starts_);
+    is_first_round_ = false;
+  }
+
+  void run_rounds(std::atomic<int>& rounds_left) {
+    while (has_rivals() && rounds_left-- > 0) run_round();
+  }
+
+  /// Lanes with nothing else to do take whole rounds, where that repays their lining up.
+  void run_later_rounds(Clock::duration lining_up, Clock::duration one_round) {
+    // The passes of the code generator are known only now.
+    if (settings_.outputs.code != CodeFormat::none || settings_.outputs.object) find_common_passes();
+    std::atomic<int> rounds_left = settings_.rounds - 1;
+    std::vector<std::vector<Finisher>> helped(fits_on_every_lane() ? own_capacity().cores : 0);
+    std::vector<std::optional<SideFailure>> failures;
+    for (const Finisher& finisher : finishers_) failures.push_back(finisher.result.failure);
+    lane_.share(helped.size(), [&](Lane& lane, size_t i) {
+      if (&lane == &lane_)
+        run_rounds(rounds_left);
+      else if ((rounds_left - 1) * one_round > 2 * (lining_up + loading_llvm))
+        helped[i] = Race(lane, entrants_, settings_).help(common_passes_, failures, rounds_left);
+    });
+    run_rounds(rounds_left);
+    for (std::vector<Finisher>& helper : helped) {
+      for (size_t i = 0; i < helper.size(); ++i) {
+        SideResult& result = finishers_[i].result;
+        std::ranges::move(helper[i].result.rounds, std::back_inserter(result.rounds));
+        if (!result.failure) result.failure = std::move(helper[i].result.failure);
+      }
+    }
+  }
+
+  std::vector<Finisher> help(const std::vector<std::vector<bool>>& common_passes,
+                             const std::vector<std::optional<SideFailure>>& failures,
+                             std::atomic<int>& rounds_left) && {
+    is_first_round_ = false;
+    common_passes_ = common_passes;
+    for (size_t i = 0; i < failures.size(); ++i) finishers_[i].result.failure = failures[i];
+    if (!has_rivals()) return {};
+    line_up();
+    run_rounds(rounds_left);
+    return std::move(finishers_);
+  }
+
+  /// With room to spare, since no gate has admitted the copies.
+  bool fits_on_every_lane() const {
+    int64_t bytes = 0;
+    for (const Finisher& finisher : finishers_)
+      if (!finisher.result.rounds.empty()) bytes += finisher.result.rounds[0].peak_bytes;
+    return 2 * bytes * own_capacity().cores < own_capacity().memory_bytes;
+  }
+
   bool timed() const { return settings_.counter == Counter::cpu_time; }
 
   /// Sides that cannot share a parse have the module at other addresses. Kept for all rounds, that would be a bias.
   bool parses_each_round() const { return timed() && settings_.rounds > 1 && groups_.size() > 1; }
 
-  size_t survivors() const {
-    return std::ranges::count_if(finishers_, [](const Finisher& finisher) { return !finisher.result.failure; });
+  /// Whether each parse has only one use. It is all sides or none, since a copy has other pages in memory.
+  bool runs_in_place() const {
+    return is_only_round_ &&
+           std::ranges::all_of(groups_, [](const Group& group) { return group.trie.branches.empty(); });
+  }
+
+  bool has_rivals() const {
+    return std::ranges::count_if(finishers_, [](const Finisher& finisher) { return !finisher.result.failure; }) >=
+           std::min<ptrdiff_t>(2, std::ssize(entrants_));
   }
 
   const Server& server_of(size_t entrant) {
@@ -105,8 +186,11 @@ class Race {
   void form_groups() {
     const auto key = [&](size_t index) {
       const Entrant& entrant = entrants_[index];
-      return std::tuple(&server_of(index), entrant.input.get(), entrant.phase, entrant.variant->strip_debug,
-                        entrant.variant->lto);
+      const Variant& variant = *entrant.variant;
+      // Sides that differ in probes have no prefix, and so only the parse to share.
+      const bool shares_parse = settings_.rounds > 1 || entrant.input->bytes.size() >= bytes_worth_sharing;
+      return std::tuple(&server_of(index), entrant.input.get(), entrant.phase, variant.strip_debug, variant.lto,
+                        shares_parse || variant.probes);
     };
     for (size_t i = 0; i < entrants_.size(); ++i) {
       const auto group = std::ranges::find(groups_, key(i), [&](const Group& other) { return key(other.entrants[0]); });
@@ -156,13 +240,13 @@ class Race {
   Run request_for(const Group& group, const Segment& segment) {
     Run run{segment.variants[0], segment.first_step, segment.end_step};
     if (segment.branches.empty())
-      run.outputs =
-          round_ == 0 ? settings_.outputs : Outputs{.code = settings_.outputs.code, .object = settings_.outputs.object};
+      run.outputs = is_first_round_ ? settings_.outputs
+                                    : Outputs{.code = settings_.outputs.code, .object = settings_.outputs.object};
     if (segment.variants.size() == 1) run.spot_checks = entrants_[group.entrants[segment.variants[0]]].spot_checks;
     run.pass_limit = settings_.pass_limit;
     run.common_passes = common_passes_[group.entrants[segment.variants[0]]];
     run.counter = settings_.counter;
-    run.spans = settings_.spans && round_ == 0;
+    run.spans = settings_.spans && is_first_round_;
     run.verify_each = settings_.verify_each;
     return run;
   }
@@ -195,9 +279,14 @@ class Race {
         }))
       return nullptr;
     Runner& runner = runners_.emplace_back();
-    runner.inherited_seconds = parent.inherited_seconds + parent.process->cpu_seconds();
-    const bool prepares = timed() && (settings_.rounds > 1 || runner.inherited_seconds > seconds_worth_preparing);
-    runner.process = parent.process->fork({settings_.keep_stderr, prepares ? std::optional(random_()) : std::nullopt});
+    if (runs_in_place()) {
+      runner.process = parent.process;
+    } else {
+      runner.inherited_seconds = parent.inherited_seconds + parent.process->cpu_seconds();
+      const bool prepares = timed() && (settings_.rounds > 1 || runner.inherited_seconds > seconds_worth_preparing);
+      runner.process =
+          parent.process->fork({settings_.keep_stderr, prepares ? std::optional(random_()) : std::nullopt});
+    }
     runner.group = &group;
     runner.segment = &segment;
     runner.costs_before = costs_before;
@@ -221,6 +310,7 @@ class Race {
   }
 
   void find_common_passes() {
+    if (!timed() || groups_.empty()) return;
     std::vector<const PassList*> pipelines;
     for (const Group& group : groups_)
       for (const size_t entrant : group.entrants) pipelines.push_back(&finishers_[entrant].result.passes);
@@ -273,7 +363,7 @@ class Race {
     for (const uint32_t variant : runner.segment->variants) {
       Finisher& finisher = finishers_[runner.group->entrants[variant]];
       finisher.result.rounds.push_back(runner.costs_before);
-      if (round_ > 0) continue;
+      if (!is_first_round_) continue;
       std::ranges::copy(finished.codegen_passes, std::back_inserter(finisher.result.passes));
       finisher.result.observation = finished.observation;
       finisher.result.artifacts = finished.artifacts;
@@ -291,9 +381,11 @@ class Race {
   std::vector<std::vector<bool>> common_passes_;
   Standings standings_;
   std::list<Group> groups_;
+  std::vector<std::pair<Group*, const Segment*>> starts_;
   std::list<Runner> runners_;
   std::vector<Worker> finished_;
-  int round_ = 0;
+  bool is_first_round_ = true;
+  bool is_only_round_ = false;
   static inline thread_local std::minstd_rand random_{std::random_device()()};
 };
 

@@ -18,7 +18,12 @@ class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Ext
   using Pass = llvm::detail::PassConcept<Unit, Analyses, Extra...>;
 
   MonitoredPass(std::unique_ptr<Pass> pass, Monitor& monitor, uint32_t position, bool container)
-      : pass_(std::move(pass)), monitor_(monitor), position_(position), container_(container) {}
+      : pass_(std::move(pass)),
+        monitor_(monitor),
+        position_(position),
+        container_(container),
+        only_manages_analyses_(name().starts_with("RequireAnalysisPass<") ||
+                               name().starts_with("InvalidateAnalysisPass<")) {}
 
   llvm::PreservedAnalyses run(Unit& unit, Analyses& analyses, Extra... extra) override {
     if constexpr (std::is_same_v<Unit, llvm::Function>)
@@ -72,7 +77,7 @@ class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Ext
 
   // A container's passes have been looked at one by one. All that it adds is to delete dead functions.
   Claim claim_of(const llvm::PreservedAnalyses& preserved) const {
-    if (container_) return Claim::surely_unchanged;
+    if (container_ || only_manages_analyses_) return Claim::surely_unchanged;
     if (!preserved.areAllPreserved()) return Claim::changed;
     return std::is_same_v<Analyses, llvm::LoopAnalysisManager> ? Claim::surely_unchanged : Claim::unchanged;
   }
@@ -81,6 +86,7 @@ class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Ext
   Monitor& monitor_;
   uint32_t position_;
   bool container_;
+  bool only_manages_analyses_;
 };
 
 inline AnyPass monitored(AnyPass pass, Monitor& monitor, uint32_t position, bool container) {
