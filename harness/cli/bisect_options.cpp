@@ -32,8 +32,8 @@ void say_skipped(std::string_view reason) {
 void BisectOptions::declare(std::vector<Argument>& arguments) {
   arguments.push_back(
       {"--build", "COMMAND", "A shell command to run first, such as 'ninja -C build'", store_in(build)});
-  arguments.push_back({"--bisect", "", "Exit as `git bisect run` expects: 125 where a side cannot be built",
-                       [this](const std::string& value) { bisecting = value == "true"; }});
+  arguments.push_back(
+      {"--bisect", "", "Exit as `git bisect run` expects: 125 where a side cannot be built", switch_on(bisecting)});
 }
 
 std::optional<RunResult> BisectOptions::build_and_run(const std::vector<ComparisonPlan>& plans) const {

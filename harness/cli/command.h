@@ -23,6 +23,10 @@ inline auto store_in(std::string& target) {
   return [&target](const std::string& value) { target = value; };
 }
 
+inline auto switch_on(bool& target) {
+  return [&target](const std::string& value) { target = value == "true"; };
+}
+
 inline auto append_to(std::vector<std::string>& target) {
   return [&target](const std::string& value) { target.push_back(value); };
 }

@@ -19,9 +19,6 @@ constexpr std::string_view selection_heading = "# Chosen by `pipediff corpus`.";
 class CorpusCommand : public Subcommand {
  public:
   std::vector<Argument> arguments() override {
-    const auto switch_on = [](bool& target) {
-      return [&target](const std::string& value) { target = value == "true"; };
-    };
     std::vector<Argument> arguments{
         {"ACTION", "add|list|check|dedupe|subset",
          "add SOURCEs to a corpus; list or check its modules; dedupe: write a manifest without duplicates; subset: one "

@@ -36,10 +36,8 @@ class Reduce : public Subcommand {
         {"-o,--output", "FILE", "The small module; its lit test goes beside it. With --findings, a folder",
          store_in(output_), true},
         {"-f,--function", "FUNCTION", "Whose difference to keep (the example of the top finding)", store_in(function_)},
-        {"--slow", "", "Keep the slowness of the pass whose time grows most",
-         [this](const std::string&) { slow_ = true; }},
-        {"--findings", "", "Reduce the example of every finding, and every failure",
-         [this](const std::string&) { every_finding_ = true; }},
+        {"--slow", "", "Keep the slowness of the pass whose time grows most", switch_on(slow_)},
+        {"--findings", "", "Reduce the example of every finding, and every failure", switch_on(every_finding_)},
         {"--seconds", "SECONDS", "When to stop each reduction and keep the best so far (300)", store_in(seconds_)}};
     variants_.declare(arguments, true);
     settings_.declare(arguments, {"codegen", "execute", "program", "link-flag", "argument", "ignore", "module",

@@ -11,7 +11,7 @@ class RunSuite : public Subcommand {
         {"SUITE", "", "A TOML file of comparisons; options here override its settings", store_in(suite_), true},
         baseline_folder_option(baselines_),
         {"--strict", "", "Hold results to their baselines even if the LLVM, the target or the input is another",
-         [this](const std::string& value) { strict_ = value == "true"; }}};
+         switch_on(strict_)}};
     settings_.declare(arguments);
     outputs_.declare(arguments);
     return arguments;

@@ -74,8 +74,8 @@ void ReportOptions::declare(std::vector<Argument>& arguments) {
   for (const ReportFormat& format : report_formats)
     arguments.push_back(
         {fmt::format("--{}", format.option), "FILE", std::string(format.help), store_in(files_[format.option])});
-  arguments.push_back({"--details", "", "Print the tables of every comparison, however many there are",
-                       [this](const std::string& value) { details_ = value == "true"; }});
+  arguments.push_back(
+      {"--details", "", "Print the tables of every comparison, however many there are", switch_on(details_)});
   history_.declare(arguments);
 }
 
@@ -110,7 +110,7 @@ void OutputOptions::declare(std::vector<Argument>& arguments) {
   arguments.push_back({"--shard", "I/N", "Do only part I, from 1, of N even parts; `pipediff merge` joins them",
                        [this](const std::string& value) { shard_ = parse_shard(value); }});
   arguments.push_back({"--count", "", "For the history: also count the instructions of what is timed, in one more run",
-                       [this](const std::string& value) { counts_ = value == "true"; }});
+                       switch_on(counts_)});
   bisection_.declare(arguments);
 }
 

@@ -32,7 +32,16 @@ std::string native_cpu(Lane& lane, const Variant& variant) {
 
 }  // namespace
 
-CacheKey variant_key(Lane& lane, const Variant& variant, const std::function<std::string(const fs::path&)>& identify) {
+void add_arguments(CacheKey& key, const Program& program, const std::vector<std::string>& arguments,
+                   const Identify& identify) {
+  for (const std::string& word : arguments) {
+    const fs::path file = program.folder / boost::replace_all_copy(word, "{folder}", ".");
+    key.add(word).add(is_file(file) ? identify(file) : "");
+  }
+  key.add("");
+}
+
+CacheKey variant_key(Lane& lane, const Variant& variant, const Identify& identify) {
   CacheKey key("variant");
   key.add(variant.text).add(identify(own_program())).add(identify(find_toolchain(variant.llvm).worker));
   for (const std::string& library : lane.server(variant).llvm.loaded_files) key.add(identify(library));
@@ -65,15 +74,9 @@ std::string corpus_digest(const std::vector<CorpusEntry>& entries, const Cache& 
       key.add(fs::is_other(file.path, missing) ? file_stamp(file.path) : cache.file_digest(file.path));
       for (const std::string& flag : file.flags) key.add(flag);
     }
-    if (const auto& program = entry.program) {
-      for (const auto* words : {&program->link_flags, &program->train_arguments, &program->test_arguments}) {
-        for (const std::string& word : *words) {
-          const fs::path file = program->folder / boost::replace_all_copy(word, "{folder}", ".");
-          key.add(word).add(is_file(file) ? cache.file_digest(file) : "");
-        }
-        key.add("");
-      }
-    }
+    if (const auto& program = entry.program)
+      for (const auto* words : {&program->link_flags, &program->train_arguments, &program->test_arguments})
+        add_arguments(key, *program, *words, [&](const fs::path& file) { return cache.file_digest(file); });
     digest = key.digest();
   }
   return digest;

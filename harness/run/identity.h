@@ -7,8 +7,15 @@
 
 namespace pipediff {
 
-/// The variant, and every file that takes part in running it. `identify` gives a file's digest or its stamp.
-CacheKey variant_key(Lane& lane, const Variant& variant, const std::function<std::string(const fs::path&)>& identify);
+/// Gives a file's digest or its stamp.
+using Identify = std::function<std::string(const fs::path&)>;
+
+/// Adds some of a program's arguments, and the files that they name.
+void add_arguments(CacheKey& key, const Program& program, const std::vector<std::string>& arguments,
+                   const Identify& identify);
+
+/// The variant, and every file that takes part in running it.
+CacheKey variant_key(Lane& lane, const Variant& variant, const Identify& identify);
 
 /// Of LLVM, plugins and profiles alone, so that machines with other system libraries agree.
 std::string compiler_digest(Lane& lane, const Pair<Variant>& variants, const Cache& cache);

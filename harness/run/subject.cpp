@@ -1,9 +1,9 @@
 #include "run/subject.h"
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 
 #include "run/diagnosis.h"
+#include "run/identity.h"
 
 namespace pipediff {
 
@@ -53,14 +53,8 @@ std::string Subject::input_digest(const Variant& variant) {
   if (!program_ || read(variant).digest.empty()) return read(variant).digest;
   CacheKey key("program");
   key.add(read(variant).digest);
-  for (const auto* words : {&program_->link_flags, &program_->train_arguments}) {
-    for (const std::string& word : *words) {
-      const fs::path file = program_->folder / boost::replace_all_copy(word, "{folder}", ".");
-      std::error_code not_a_file;
-      key.add(word).add(fs::is_regular_file(file, not_a_file) ? content_digest(read_file(file)) : "");
-    }
-    key.add("");
-  }
+  for (const auto* words : {&program_->link_flags, &program_->train_arguments})
+    add_arguments(key, *program_, *words, [](const fs::path& file) { return content_digest(read_file(file)); });
   return key.digest();
 }
 

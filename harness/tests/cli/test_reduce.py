@@ -67,6 +67,7 @@ def test_a_slow_pass_stays_slow(pipediff):
     sides = ("-b", "none", "-c", f"burn<50000000> {PLUGIN}")
     assert "burn is slow" in pipediff("reduce", "a.ll", *sides, "--slow", "-o", "small.ll").stdout
     assert 1 <= Path("small.ll").read_text().count("define") < 8
+    assert "nothing to reduce" in pipediff.error("reduce", "a.ll", *sides, "--slow=false", "-o", "other.ll")
     assert lit("small.test.ll") == "PASS"
 
 
