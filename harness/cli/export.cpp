@@ -50,6 +50,9 @@ class Export : public Subcommand {
     require_whole_run(report, report_);
     // Two writers must not lose a night of a tracker, nor leave the two sides of different runs.
     const Descriptor lock = lock_file(folder / ".pipediff.lock");
+    options_.earlier_file = [&](const std::string& name) {
+      return fs::exists(folder / name) ? std::optional(read_file(folder / name)) : std::nullopt;
+    };
     write_files(folder, std::ranges::find(feeds, format_, &Feed::name)->files_of(report, options_));
     return 0;
   }

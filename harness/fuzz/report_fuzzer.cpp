@@ -11,8 +11,7 @@ void parse(std::string_view input) {
   terminal_report(report, {});
   news_text(report, {});
   for (const ReportFormat& format : report_formats) format.write(report, [](std::string_view) {});
-  static const FeedOptions options{.folder = scratch_file("tracker/empty", "").parent_path()};
-  for (const Feed& feed : feeds) feed.files_of(report, options);
+  for (const Feed& feed : feeds) feed.files_of(report, {});
 }
 
 }  // namespace pipediff

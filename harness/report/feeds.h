@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctime>
+#include <functional>
 
 #include "model/report.h"
 
@@ -13,6 +14,11 @@ struct FeedOptions {
   Side side = Side::candidate;
   std::string commit, date, subject, revision, machine;
   std::string config = "stage1-O3";
+
+  /// The content of a file that is in the folder already.
+  std::function<std::optional<std::string>(const std::string& name)> earlier_file = [](const std::string&) {
+    return std::nullopt;
+  };
 };
 
 struct OutputFile {

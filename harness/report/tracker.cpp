@@ -14,7 +14,6 @@
 #include "report/measurements.h"
 #include "report/names.h"
 #include "report/text.h"
-#include "store/files.h"
 
 namespace pipediff {
 namespace {
@@ -89,10 +88,12 @@ Tree commit_of(const Report& report, const FeedOptions& options, const Night& ni
 
 class TrackerFolder {
  public:
-  explicit TrackerFolder(fs::path root) : root_(std::move(root)) {}
+  explicit TrackerFolder(const FeedOptions& options) : options_(options) {}
 
   OutputFiles add(const Tree& commit, const Night& night, const std::string& config) {
-    Tree branches = exists("data/commits.json") ? read_json("data/commits.json") : Tree::object();
+    const std::string listed = read("data/commits.json").value_or("{}");
+    check_json_nesting(listed);
+    Tree branches = Tree::parse(listed);
     if (!branches.contains("origin/main")) branches["origin/main"] = Tree::array();
     auto& commits = branches["origin/main"].get_ref<Tree::array_t&>();
     std::erase_if(commits, [&](const Tree& other) { return other.at("hash") == commit["hash"]; });
@@ -106,12 +107,12 @@ class TrackerFolder {
     put_stats(commit, stats);
     files_.push_back({path_of(commit, "error"), night.errors});
     files_.push_back({path_of(commit, "summary.json"), summary_of(night, config).dump(1) + '\n'});
-    if (!exists("data-0/commits.json")) files_.push_back({"data-0/commits.json", "{\"origin/main\": []}\n"});
+    if (!read("data-0/commits.json")) files_.push_back({"data-0/commits.json", "{\"origin/main\": []}\n"});
     files_.push_back({"data/commits.json", branches.dump(1) + '\n'});
     return std::move(files_);
   }
 
-  const fs::path& last_read() const { return last_read_; }
+  const std::string& last_read() const { return last_read_; }
 
  private:
   static std::string path_of(const Tree& commit, std::string_view file) {
@@ -130,19 +131,17 @@ class TrackerFolder {
     return added;
   }
 
-  bool exists(const std::string& name) const { return fs::exists(root_ / name); }
-  std::string read(const std::string& name) { return read_file(last_read_ = root_ / name); }
-
-  Tree read_json(const std::string& name) {
-    const std::string text = read(name);
-    check_json_nesting(text);
-    return Tree::parse(text);
+  std::optional<std::string> read(const std::string& name) {
+    const std::string before = std::exchange(last_read_, name);
+    std::optional<std::string> content = options_.earlier_file(name);
+    if (!content) last_read_ = before;
+    return content;
   }
 
   Tree stats_of(const Tree& commit) {
-    const std::string name = path_of(commit, "stats.msgpack.gz");
-    if (!exists(name)) return Tree::object();
-    const std::string packed = gunzip(read(name));
+    const std::optional<std::string> file = read(path_of(commit, "stats.msgpack.gz"));
+    if (!file) return Tree::object();
+    const std::string packed = gunzip(*file);
     check_msgpack_nesting(packed);
     return Tree::from_msgpack(packed);
   }
@@ -153,7 +152,8 @@ class TrackerFolder {
     files_.push_back({path_of(commit, "stats.msgpack.gz"), gzip(packed)});
   }
 
-  fs::path root_, last_read_;
+  const FeedOptions& options_;
+  std::string last_read_;
   OutputFiles files_;
 };
 
@@ -167,12 +167,12 @@ OutputFiles tracker_feed(const Report& report, const FeedOptions& options) {
   const Night night = night_of(report, options.side);
   if (night.files.empty()) throw Error("the report holds no module; export one of ab or run");
   const Tree commit = commit_of(report, options, night);
-  TrackerFolder folder(options.folder);
+  TrackerFolder folder(options);
   try {
     return folder.add(commit, night, plain_text(options.config));
   } catch (const std::exception& error) {
-    throw Error("'{}' is not as a tracker has it ({}); repair it, or export to another folder",
-                folder.last_read().string(), error.what());
+    throw Error("'{}/{}' is not as a tracker has it ({}); repair it, or export to another folder", options.folder,
+                folder.last_read(), error.what());
   }
 }
 
