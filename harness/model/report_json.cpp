@@ -10,6 +10,10 @@ namespace {
 
 constexpr size_t deepest_nesting = 100;
 
+// A count leaves room for its sums and differences.
+template <class T>
+constexpr double largest = sizeof(T) < sizeof(int64_t) ? 0x1p30 : 0x1p44;
+
 template <class T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;
 
@@ -125,6 +129,8 @@ class Reader : public nlohmann::json_sax<Json> {
       return {[this, &place](const Json& value) {
         if (std::is_integral_v<T> && value.is_number_float())
           note(fmt::format("'{}' is not a whole number", last_key_));
+        else if (std::is_integral_v<T> && value.is_number() && std::abs(value.get<double>()) > largest<T>)
+          note(fmt::format("'{}' is too large", last_key_));
         else
           value.get_to(place);
       }};

@@ -1,5 +1,6 @@
 """What a person at a terminal sees and does: the report, the progress bar, show, diff and Ctrl-C."""
 import contextlib
+import json
 import os
 import pty
 import shlex
@@ -103,6 +104,13 @@ def test_show_refuses_a_stale_or_foreign_report(pipediff):
     assert "has changed since" in pipediff.error("show", "report.json")
     assert "not a pipediff report" in pipediff.error("show", pipediff.write("other.json", "[]"))
     assert "upgrade" in pipediff.error("show", pipediff.write("newer.json", '{"format": 999}'))
+
+
+@pytest.mark.parametrize("count", [2**63 - 1, 2**64 - 1, -2**63])
+def test_a_report_with_a_count_that_no_sum_could_hold_is_refused(pipediff, count):
+    module = {"name": "a.ll", "counts": {"ir": {"baseline": -1, "candidate": count}}}
+    pipediff.write("report.json", json.dumps({"format": 1, "comparisons": [{"modules": [module]}]}))
+    assert "'candidate' is too large" in pipediff.error("export", "markdown", "report.json", "-o", "out")
 
 
 def test_the_command_that_the_report_suggests_works(pipediff):

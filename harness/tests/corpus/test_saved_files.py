@@ -112,6 +112,13 @@ def test_a_slip_in_toml_gets_its_line(pipediff, line):
     assert "suite.toml:2: this is not valid TOML" in pipediff.error("run", pipediff.write("suite.toml", "\n" + line))
 
 
+@pytest.mark.parametrize("letter", "éßж中")
+def test_a_long_string_may_go_on_with_any_letter(pipediff, letter):
+    pipediff.write("a.ll", functions("f"))
+    pipediff.write("corpus.toml", f'[[module]]\nsource = "a.ll"\nname = """a\\\n  {letter}b"""\n')
+    assert listed(pipediff, "corpus.toml") == [f"a{letter}b"]
+
+
 def test_dots_in_strings_and_comments_are_no_parts_of_a_key(pipediff):
     dots = "a." * 40
     pipediff.write(f"{dots}ll", functions("f"))

@@ -181,6 +181,12 @@ def test_notes_on_a_program_show_and_a_function_with_no_diff_leads_to_its_module
     assert "no difference in “main”" in page.texts(".notice")[0] and page.texts("h1 code") == ["app"]
 
 
+def test_a_warning_about_the_input_shows(pipediff, page):
+    (path,) = export(pipediff, "html", comparison(module("plain.bc", warnings=["optnone"])))
+    page.open(path)
+    assert [notice for notice in page.texts(".notice") if "plain.bc is optnone" in notice]
+
+
 def test_names_stay_text_and_links_to_them_work(pipediff, page):
     (path,) = export(pipediff, "html", hostile())
     page.open(path)
