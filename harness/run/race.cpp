@@ -78,6 +78,7 @@ class Race {
   /// Does what comes before the first round.
   void line_up() {
     form_groups();
+    for (Group& group : groups_) begin_parse(group);
     std::erase_if(groups_, [&](Group& group) { return !load(group); });
     for (Group& group : groups_) starts_.emplace_back(&group, &group.trie);
     if (starts_.size() == 1 && !settings_.repeat_prefix && !starts_[0].second->branches.empty()) {
@@ -106,8 +107,11 @@ class Race {
 
   void run_round() {
     standings_ = {};
-    for (const auto& [group, segment] : starts_)
-      if (std::exchange(group->has_run, true) && parses_each_round()) parse(*group);
+    for (const auto& [group, segment] : starts_) {
+      if (!std::exchange(group->has_run, true) || !parses_each_round()) continue;
+      begin_parse(*group);
+      await_parse(*group);
+    }
     for (const auto& [group, segment] : starts_) start(*group, *segment, group->loaded, {});
     while (!runners_.empty()) take_turn();
     finished_.clear();
@@ -198,7 +202,7 @@ class Race {
     }
   }
 
-  std::optional<Loaded> parse(Group& group) {
+  void begin_parse(Group& group) {
     const Entrant& first = entrants_[group.entrants[0]];
     Load request{*first.input, {}, first.phase, settings_.ignored, settings_.trace, settings_.kept_bodies};
     request.in_program = settings_.in_program;
@@ -207,6 +211,9 @@ class Race {
         server_of(group.entrants[0])
             .process->fork({settings_.keep_stderr, parses_each_round() ? std::optional(random_()) : std::nullopt})};
     group.loaded.process->send(request);
+  }
+
+  std::optional<Loaded> await_parse(Group& group) {
     Answer answer = await_answer(std::array{&group.loaded}, limits_);
     if (auto* lost = std::get_if<Lost>(&answer.content)) {
       SideFailure& failure = lost->failure;
@@ -220,7 +227,7 @@ class Race {
   }
 
   bool load(Group& group) {
-    std::optional<Loaded> parsed = parse(group);
+    std::optional<Loaded> parsed = await_parse(group);
     if (!parsed) return false;
     Loaded& loaded = *parsed;
     std::vector<BuiltPipeline> pipelines = std::exchange(loaded.pipelines, {});

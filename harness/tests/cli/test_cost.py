@@ -1,5 +1,6 @@
 """Compile cost: its breakdown, rounds, traces and counters. Whatever depends on a clock is enormous here."""
 import json
+import os
 import re
 
 import pytest
@@ -70,6 +71,30 @@ def test_the_sides_take_turns(pipediff):
     timed(pipediff, "a.ll", "-b", passes, "-c", f"dce,{passes}", "--runs", 1)
     log = (pipediff.folder / "log").read_text().split()
     assert sorted(log) == sorted(2 * names) and log != 2 * names
+
+
+needs_two_cores = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs a spare core")
+
+
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=needs_two_cores)])
+def test_spare_cores_take_whole_rounds_and_the_prefix_counts_once(pipediff, jobs):
+    pipediff.write("a.ll", functions("f"))
+    sides = [f"function(dce),function(burn<{rounds}>,note-core<{side}>) {PLUGIN}"
+             for side, rounds in (("left", 50_000_000), ("right", 150_000_000))]
+    cost = timed(pipediff, "a.ll", "-b", sides[0], "-c", sides[1], "--runs", 12, "-j", jobs)
+    left, right = (sorted((pipediff.folder / side).read_text().split()) for side in ("left", "right"))
+    assert left == right and (len(left), len(set(left))) == (12, jobs)
+    assert cost["rounds"] == 12 and cost["total"]["verdict"] == "slower"
+    assert by_name(cost["passes"])["dce"]["ratio"] == 1
+    assert_rows_add_up(cost)
+
+
+@needs_two_cores
+def test_a_crash_in_a_round_on_a_spare_core_is_the_result(pipediff):
+    pipediff.write("a.ll", functions("f"))
+    module = pipediff.module("a.ll", "-b", f"burn<100000000> {PLUGIN}", "-c", "+after=burn:fail-elsewhere<log>",
+                             "--runs", 12, "-j", 2, measure="time", status=1)
+    assert (module["status"], module["failure"]["side"], module["failure"]["function"]) == ("crash", "candidate", "f")
 
 
 def test_resolve_stops_once_the_interval_is_narrow(pipediff):

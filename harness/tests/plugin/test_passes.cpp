@@ -10,6 +10,8 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <unistd.h>
 
+#include <sched.h>
+
 #include <csignal>
 #include <fstream>
 
@@ -48,6 +50,24 @@ struct Record {
   static constexpr llvm::StringLiteral spelling = "record";
   static void observe(Function& function, const std::string& file) {
     std::ofstream(file, std::ios::app) << function.getName().str() + "\n";
+  }
+};
+
+struct RecordCore {
+  static constexpr llvm::StringLiteral spelling = "note-core";
+  static void observe(Function&, const std::string& file) {
+    std::ofstream(file, std::ios::app) << std::to_string(sched_getcpu()) + "\n";
+  }
+};
+
+/// On any other core than the one that it first ran on.
+struct CrashElsewhere {
+  static constexpr llvm::StringLiteral spelling = "fail-elsewhere";
+  static void observe(Function& function, const std::string& file) {
+    RecordCore::observe(function, file);
+    int first = 0;
+    std::ifstream(file) >> first;
+    if (first != sched_getcpu()) std::raise(SIGSEGV);
   }
 };
 
@@ -181,6 +201,6 @@ void register_passes(llvm::PassBuilder& builder) {
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "test-passes", "1",
-          register_passes<Burn, Record, Dump, Crash, Hang, Sleep, WaitForGo, EatMemory, HoldMemory, BreakIr, Vary,
-                          Sneak, LoseSign>};
+          register_passes<Burn, Record, RecordCore, CrashElsewhere, Dump, Crash, Hang, Sleep, WaitForGo, EatMemory,
+                          HoldMemory, BreakIr, Vary, Sneak, LoseSign>};
 }
