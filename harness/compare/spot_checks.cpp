@@ -4,7 +4,7 @@
 
 namespace pipediff {
 
-std::optional<std::vector<SpotCheck>> plan_spot_checks(const TracedSide& side, const OriginClocks& clocks) {
+std::optional<Replay> plan_spot_checks(const TracedSide& side, const OriginClocks& clocks) {
   std::vector<uint32_t> step_of_position;
   uint32_t steps = 0;
   for (const PassEntry& pass : side.passes)
@@ -25,7 +25,13 @@ std::optional<std::vector<SpotCheck>> plan_spot_checks(const TracedSide& side, c
   }
   if (checks.empty()) return std::nullopt;
   std::ranges::stable_sort(checks, {}, &SpotCheck::step);
-  return checks;
+
+  Replay replay{std::move(checks)};
+  for (const auto& [function, history] : side.histories) replay.calls.emplace(function, history.events);
+  for (const SpotCheck& check : replay.checks)
+    for (PassEvent& call : replay.calls[check.function])
+      call.idle = call.idle && step_of_position[call.position] > check.step;
+  return replay;
 }
 
 }  // namespace pipediff

@@ -1,5 +1,6 @@
 // A fresh process need not repeat a whole run to show that a blamed difference is no accident. It is enough that each
-// function where a difference began is the same again at the end of that top-level pass.
+// function where a difference began is the same again at the end of that top-level pass. Until then that function
+// gets every pass. Otherwise a pass that was idle the first time is left out: if that matters, a check fails.
 #pragma once
 
 #include "compare/blame.h"
@@ -7,6 +8,6 @@
 namespace pipediff {
 
 /// `clocks` has the moment at which each function began to differ. Nothing if it takes a whole run.
-std::optional<std::vector<SpotCheck>> plan_spot_checks(const TracedSide& side, const OriginClocks& clocks);
+std::optional<Replay> plan_spot_checks(const TracedSide& side, const OriginClocks& clocks);
 
 }  // namespace pipediff

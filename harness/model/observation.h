@@ -176,7 +176,8 @@ struct PassEvent {
   uint32_t position = 0;
   uint32_t clock = 0;  ///< Counts the passes that have run on this side, on any function.
   uint32_t state = 0;  ///< After the pass.
-  PIPEDIFF_FIELDS(position, clock, state)
+  bool idle = false;   ///< It neither touched the function nor said that it had.
+  PIPEDIFF_FIELDS(position, clock, state, idle)
 };
 
 /// Every pass that ran on one function. `states[0]` is the input.

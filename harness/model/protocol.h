@@ -110,6 +110,13 @@ struct SpotCheck {
   PIPEDIFF_FIELDS(step, function, digest)
 };
 
+/// Repeats as little of a traced run as its checks need.
+struct Replay {
+  std::vector<SpotCheck> checks;                        ///< By step.
+  std::map<std::string, std::vector<PassEvent>> calls;  ///< By function. The idle ones are left out.
+  PIPEDIFF_FIELDS(checks, calls)
+};
+
 /// Runs some top-level passes of a loaded variant. Answer: Paused after each slice, then Finished.
 struct Run {
   uint32_t variant = 0;
@@ -120,10 +127,10 @@ struct Run {
   int64_t slice = 0;  ///< Nanoseconds to work before pausing; 0 never pauses.
   bool spans = false;
   bool verify_each = false;
-  std::vector<SpotCheck> spot_checks;  ///< By step. With any, the run does no more than they need.
+  std::optional<Replay> replay;
   std::optional<uint32_t> pass_limit;  ///< Optional passes after this many are skipped.
   std::vector<bool> common_passes;     ///< By position: whether every side has that pass.
-  PIPEDIFF_FIELDS(variant, first_step, end_step, outputs, counter, slice, spans, verify_each, spot_checks, pass_limit,
+  PIPEDIFF_FIELDS(variant, first_step, end_step, outputs, counter, slice, spans, verify_each, replay, pass_limit,
                   common_passes)
 };
 /// What one turn covered. A landmark stands for the start of a visit to a function, and is the same on every side.

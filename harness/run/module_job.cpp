@@ -221,14 +221,14 @@ class ModuleJob {
   /// False leaves it to a whole second run to decide.
   bool blame_is_reproduced(Sides sides, ModuleResult& module) {
     const Pair<OriginClocks> origins = blame(sides, module);
-    auto baseline = plan_spot_checks(sides.baseline->trace.value(), origins.baseline);
-    auto candidate = plan_spot_checks(sides.candidate->trace.value(), origins.candidate);
+    const auto baseline = plan_spot_checks(sides.baseline->trace.value(), origins.baseline);
+    const auto candidate = plan_spot_checks(sides.candidate->trace.value(), origins.candidate);
     const auto is_explained = [](const FunctionResult& function) {
       return function.blame && function.stage == Stage::ir;
     };
     return baseline && candidate && std::ranges::all_of(module.functions, is_explained) &&
-           subject_.passes_spot_checks({sides.baseline->variant, sides.candidate->variant},
-                                       {std::move(*baseline), std::move(*candidate)}, race_settings(experiment_));
+           subject_.passes_spot_checks({sides.baseline->variant, sides.candidate->variant}, {&*baseline, &*candidate},
+                                       race_settings(experiment_));
   }
 
   void execute(Sides sides, ModuleResult& module) {

@@ -249,7 +249,9 @@ class Race {
     if (segment.branches.empty())
       run.outputs = is_first_round_ ? settings_.outputs
                                     : Outputs{.code = settings_.outputs.code, .object = settings_.outputs.object};
-    if (segment.variants.size() == 1) run.spot_checks = entrants_[group.entrants[segment.variants[0]]].spot_checks;
+    if (const Replay* replay = entrants_[group.entrants[segment.variants[0]]].replay;
+        replay != nullptr && segment.variants.size() == 1)
+      run.replay = *replay;
     run.pass_limit = settings_.pass_limit;
     run.common_passes = common_passes_[group.entrants[segment.variants[0]]];
     run.counter = settings_.counter;

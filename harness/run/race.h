@@ -11,7 +11,7 @@ struct Entrant {
   const Variant* variant = nullptr;
   std::shared_ptr<const ModuleInput> input;  ///< Entrants share a parse only if they share this.
   Phase phase = Phase::optimise;
-  std::vector<SpotCheck> spot_checks;
+  const Replay* replay = nullptr;
 };
 
 struct RaceSettings {

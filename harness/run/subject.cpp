@@ -125,13 +125,12 @@ SideResult Subject::build_unoptimised(const Variant& like, Limits limits) {
   return build_programs(lane_, program_.value(), {{&plain, read(like).modules}}, {.limits = limits})[0].result;
 }
 
-bool Subject::passes_spot_checks(Pair<const Variant*> variants, Pair<std::vector<SpotCheck>> checks,
-                                 RaceSettings settings) {
+bool Subject::passes_spot_checks(Pair<const Variant*> variants, Pair<const Replay*> replays, RaceSettings settings) {
   if (program_) return false;
   settings.fresh = true;
   const std::vector<Entrant> entrants{
-      {variants.baseline, input(*variants.baseline), Phase::optimise, std::move(checks.baseline)},
-      {variants.candidate, input(*variants.candidate), Phase::optimise, std::move(checks.candidate)}};
+      {variants.baseline, input(*variants.baseline), Phase::optimise, replays.baseline},
+      {variants.candidate, input(*variants.candidate), Phase::optimise, replays.candidate}};
   return std::ranges::all_of(race(lane_, entrants, settings), &Finisher::spot_checks_hold);
 }
 

@@ -34,7 +34,7 @@ class Subject {
   SideResult build_unoptimised(const Variant& like, Limits limits);
 
   /// Whether a fresh process finds what the checks say, on both sides of a module.
-  bool passes_spot_checks(Pair<const Variant*> variants, Pair<std::vector<SpotCheck>> checks, RaceSettings settings);
+  bool passes_spot_checks(Pair<const Variant*> variants, Pair<const Replay*> replays, RaceSettings settings);
 
   /// They must be readable.
   const std::vector<std::shared_ptr<const ModuleInput>>& modules(const Variant& variant) {

@@ -25,6 +25,16 @@ inline unsigned raw_bits(const llvm::Value& value) {
   return (value.*&Access::getSubclassDataFromValue)();
 }
 
+/// A walk over a large function waits on memory, and a linked list hides what comes next. `walk` is that list, flat.
+/// Its addresses may be stale.
+inline void prefetch_ahead(llvm::ArrayRef<const llvm::Value*> walk, size_t index) {
+  constexpr size_t distance = 10;
+  if (index + distance >= walk.size()) return;
+  // Operands lie just before their instruction.
+  for (const int offset : {-64, 0, 48})
+    __builtin_prefetch(reinterpret_cast<const char*>(walk[index + distance]) + offset);
+}
+
 class CanonicalIr {
  public:
   explicit CanonicalIr(Ignored ignored) : listing_(ignored) {}
@@ -56,6 +66,7 @@ class CanonicalIr {
   Listing listing_;
   CanonicalOperands operands_{listing_};
   llvm::DenseMap<const llvm::Value*, uint32_t> defining_lines_;
+  std::vector<const llvm::Value*> body_;  ///< The blocks and visible instructions of the function being listed.
   const llvm::Function* numbered_function_ = nullptr;
   llvm::DenseMap<unsigned, Piece> opcodes_, flags_;
   llvm::LLVMContext* context_ = nullptr;

@@ -1,15 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 namespace llvm {
 class Function;
-}
+class Value;
+}  // namespace llvm
 
 namespace pipediff {
 
 /// Tells at little cost whether a function has been touched in this process. It hashes addresses and raw bits, and
 /// leaves out metadata, so it is only a check on a pass that claims to have changed nothing.
-uint64_t fingerprint(const llvm::Function& function);
+/// Keeping `walk` for the next call on the same function makes that faster.
+uint64_t fingerprint(const llvm::Function& function, std::vector<const llvm::Value*>& walk);
 
 }  // namespace pipediff

@@ -43,7 +43,7 @@ void Listing::record_line() {
   const auto [known, added] = form_ids_.try_emplace(mix(std::exchange(form_, 0), 0), forms_.size());
   if (added) {
     llvm::SmallString<256> text;
-    for (const Token& token : tokens_) {
+    for (const Token& token : std::span(tokens_).first(token_count_)) {
       if (token.kind == Token::piece)
         std::replace_copy(token.text, token.text + token.value, std::back_inserter(text), local_marker, '?');
       else if (token.kind == Token::local)
@@ -56,7 +56,7 @@ void Listing::record_line() {
   // The place for the next line's form is kept free, since its locals are known first.
   (*lines_)[std::exchange(line_start_, lines_->size())] = known->second;
   lines_->push_back(0);
-  tokens_.clear();
+  token_count_ = 0;
 }
 
 std::string Listing::text(std::span<const uint32_t> lines) const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/StringSaver.h>
 
@@ -54,18 +53,18 @@ class Listing {
   [[gnu::always_inline]] void put(Piece piece, Detail detail = Detail::code) {
     if (ignores(detail)) return;
     hash(piece.hash, detail);
-    if (lines_ != nullptr) note({piece.text.data(), static_cast<int64_t>(piece.text.size())});
+    if (lines_ != nullptr) note(piece.text.data(), static_cast<int64_t>(piece.text.size()), Token::piece);
   }
   void put_number(int64_t number) {
     hash(mix(number, 1), Detail::code);
-    if (lines_ != nullptr) note({nullptr, number, Token::number});
+    if (lines_ != nullptr) note(nullptr, number, Token::number);
   }
 
   /// Names the value or block that `line` defines. It is relative, so that a line hashes alike wherever it stands.
   [[gnu::always_inline]] void put_local(uint32_t line) {
     hash(mix(int64_t{line} - line_number_, 2), Detail::code);
     if (lines_ == nullptr) return;
-    note({nullptr, -1, Token::local});
+    note(nullptr, -1, Token::local);
     lines_->push_back(line);
   }
 
@@ -90,9 +89,11 @@ class Listing {
   };
 
   /// Pieces never move or change, so an address stands for a text.
-  [[gnu::always_inline]] void note(const Token& token) {
-    form_ = mix(form_ + token.value, reinterpret_cast<uintptr_t>(token.text) + token.kind);
-    tokens_.push_back(token);
+  [[gnu::always_inline]] void note(const char* text, int64_t value, Token::Kind kind) {
+    form_ = mix(form_ + value, reinterpret_cast<uintptr_t>(text) + kind);
+    if (token_count_ == tokens_.size()) [[unlikely]]
+      tokens_.resize(2 * token_count_);
+    tokens_[token_count_++] = {text, value, kind};
   }
   void record_line();
 
@@ -100,7 +101,8 @@ class Listing {
   std::array<uint64_t, 4> line_{}, whole_{};
   uint32_t line_number_ = 0;
   Lines* lines_ = nullptr;
-  llvm::SmallVector<Token, 64> tokens_;
+  std::vector<Token> tokens_{64};
+  size_t token_count_ = 0;
   uint64_t form_ = 0;
   size_t line_start_ = 0;
 

@@ -5,6 +5,7 @@
 #include "worker/connection.h"
 #include "worker/heap.h"
 #include "worker/observe.h"
+#include "worker/options.h"
 #include "worker/tracer.h"
 
 namespace pipediff {
@@ -20,7 +21,7 @@ void copy_text(std::array<char, Size>& to, std::string_view text) {
 void Monitor::begin(const Run& run, const PassList& passes, Tracer* tracer) {
   *this = {};
   tracer_ = tracer;
-  verify_each_ = run.verify_each;
+  verify_each_ = run.verify_each || tool_options().verify_each;
   pass_limit_ = run.pass_limit;
   function_names_.emplace_back();
   analysis_names_.emplace_back();
@@ -71,10 +72,6 @@ void Monitor::enter(uint32_t position, const llvm::Function* function) {
   if (odometer_) odometer_->enter_pass(position, id, function_names_[id]);
   publish({position, 0, id});
   open({position, 0, id});
-}
-
-bool Monitor::skips(const llvm::Function& function) const {
-  return only_functions_ && !only_functions_->contains(function.getName());
 }
 
 bool Monitor::admits(uint32_t position, const llvm::Function* function) {

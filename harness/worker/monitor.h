@@ -4,11 +4,12 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
-#include <llvm/ADT/StringSet.h>
+#include <llvm/ADT/StringMap.h>
 
 #include "worker/children.h"
 #include "worker/meter.h"
 #include "worker/odometer.h"
+#include "worker/shortcuts.h"
 
 namespace llvm {
 class Function;
@@ -40,9 +41,7 @@ class Monitor {
   void enter_analysis(llvm::StringRef name);
   void leave();
 
-  /// From now on, function passes leave all other functions alone.
-  void skip_all_but(llvm::StringSet<> functions) { only_functions_ = std::move(functions); }
-  bool skips(const llvm::Function& function) const;
+  Shortcuts& shortcuts() { return shortcuts_; }
 
   /// Counts an optional pass, unless the run's limit on them is reached.
   bool admits(uint32_t position, const llvm::Function* function);
@@ -66,7 +65,7 @@ class Monitor {
   std::optional<Odometer> odometer_;
   std::optional<uint32_t> pass_limit_;
   Bisection bisection_;
-  std::optional<llvm::StringSet<>> only_functions_;
+  Shortcuts shortcuts_;
   std::vector<Whereabouts::Pass> passes_;
   std::vector<Meter::Account> open_;
   uint32_t published_function_ = 0;

@@ -26,10 +26,9 @@ class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Ext
                                name().starts_with("InvalidateAnalysisPass<")) {}
 
   llvm::PreservedAnalyses run(Unit& unit, Analyses& analyses, Extra... extra) override {
-    if constexpr (std::is_same_v<Unit, llvm::Function>)
-      if (monitor_.skips(unit)) return llvm::PreservedAnalyses::all();
     // A pass may destroy its loop or component, so everything about the unit is read before it runs.
     const llvm::Function* function = function_of(unit);
+    if (monitor_.shortcuts().are_any() && is_cut_short(function)) return llvm::PreservedAnalyses::all();
     if (monitor_.limits_passes() && is_optional() && !monitor_.admits(position_, function))
       return llvm::PreservedAnalyses::all();
     const auto run_pass = [&] {
@@ -68,6 +67,13 @@ class MonitoredPass final : public llvm::detail::PassConcept<Unit, Analyses, Ext
   bool isRequired() const override { return pass_->isRequired(); }
 
  private:
+  bool is_cut_short(const llvm::Function* function) {
+    if (function == nullptr || std::is_same_v<Unit, llvm::LazyCallGraph::SCC>) return false;
+    Shortcuts& shortcuts = monitor_.shortcuts();
+    return shortcuts.skips_function(function->getName()) ||
+           (!container_ && !only_manages_analyses_ && shortcuts.skips_call(position_, function->getName()));
+  }
+
   // Loop passes rely on the form that the two canonicalising passes make, and a ThinLTO link on named globals.
   bool is_optional() const {
     return !container_ && !isRequired() &&

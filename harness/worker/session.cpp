@@ -120,13 +120,15 @@ void Session::State::write_for_link(Lto lto, Finished& finished) {
 bool Session::State::run_spot_checks(Pipeline& pipeline, const Run& request) {
   CanonicalIr canonical(ignored);
   uint32_t next_step = request.first_step;
-  for (auto check = request.spot_checks.begin(); check != request.spot_checks.end(); ++check) {
+  const std::vector<SpotCheck>& checks = request.replay.value().checks;
+  monitor.shortcuts() = Shortcuts(request.replay.value());
+  for (auto check = checks.begin(); check != checks.end(); ++check) {
     if (check->step >= next_step) {
       run_steps(pipeline, next_step, check->step);
-      if (check->step == request.spot_checks.back().step && pipeline.runs_on_each_function(check->step)) {
+      if (check->step == checks.back().step && pipeline.runs_on_each_function(check->step)) {
         llvm::StringSet<> needed;
-        for (const SpotCheck& last : llvm::make_range(check, request.spot_checks.end())) needed.insert(last.function);
-        monitor.skip_all_but(std::move(needed));
+        for (const SpotCheck& last : llvm::make_range(check, checks.end())) needed.insert(last.function);
+        monitor.shortcuts().skip_all_but(std::move(needed));
       }
       run_steps(pipeline, check->step, next_step = check->step + 1);
       canonical.operands().forget_mutable();
@@ -183,11 +185,9 @@ Reply Session::run(const Run& request) {
   llvm::Module& module = *state.input.module;
   Pipeline& pipeline = state.pipelines.at(request.variant);
   const Variant& variant = state.variants.at(request.variant);
-  Run settings = request;
-  settings.verify_each |= tool_options().verify_each;
-  state.monitor.begin(settings, pipeline.description().passes, state.tracer ? &*state.tracer : nullptr);
+  state.monitor.begin(request, pipeline.description().passes, state.tracer ? &*state.tracer : nullptr);
 
-  if (!request.spot_checks.empty()) return Finished{.spot_checks_hold = state.run_spot_checks(pipeline, request)};
+  if (request.replay) return Finished{.spot_checks_hold = state.run_spot_checks(pipeline, request)};
   state.run_steps_around_profile(pipeline, request);
 
   Finished finished{.observation = {.profile = state.profile_use, .input = state.input_facts},

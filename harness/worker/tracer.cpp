@@ -58,7 +58,8 @@ bool Tracer::update(Trace& trace, const llvm::Function& function, const llvm::Ma
   if (machine != nullptr && machine->empty()) machine = nullptr;
   if (claim == Claim::surely_unchanged || (trace.lowered && machine == nullptr)) return false;
   trace.lowered = machine != nullptr;
-  const uint64_t last_fingerprint = std::exchange(trace.fingerprint, trace.lowered ? 0 : fingerprint(function));
+  const uint64_t last_fingerprint =
+      std::exchange(trace.fingerprint, trace.lowered ? 0 : fingerprint(function, trace.walk));
   if (claim == Claim::unchanged && trace.fingerprint == last_fingerprint) return false;
 
   canonical_.operands().forget_mutable();
@@ -91,8 +92,10 @@ void Tracer::record(uint32_t position, const llvm::Function& function, const llv
     last_function_ = const_cast<llvm::Function*>(&function);
     last_trace_ = &trace_of(function);
   }
+  const uint64_t before = last_trace_->fingerprint;
   update(*last_trace_, function, machine, claim);
   add_event(*last_trace_, position);
+  last_trace_->history.events.back().idle = claim != Claim::changed && last_trace_->fingerprint == before;
 }
 
 void Tracer::record_module(uint32_t position, Claim claim,

@@ -135,6 +135,18 @@ struct Vary {
   static void act(Function& function) { store_marker(function, getpid()); }
 };
 
+/// Changes no code, and yet decides what `stamp` does.
+struct Tick {
+  static constexpr llvm::StringLiteral spelling = "tick";
+  static inline uint64_t calls = 0;
+  static void observe(Function&, const std::string&) { ++calls; }
+};
+
+struct Stamp {
+  static constexpr llvm::StringLiteral spelling = "stamp";
+  static void act(Function& function) { store_marker(function, Tick::calls); }
+};
+
 /// Changes the code and claims to preserve everything.
 struct Sneak {
   static constexpr llvm::StringLiteral spelling = "sneak";
@@ -202,5 +214,5 @@ void register_passes(llvm::PassBuilder& builder) {
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "test-passes", "1",
           register_passes<Burn, Record, RecordCore, CrashElsewhere, Dump, Crash, Hang, Sleep, WaitForGo, EatMemory,
-                          HoldMemory, BreakIr, Vary, Sneak, LoseSign>};
+                          HoldMemory, BreakIr, Vary, Tick, Stamp, Sneak, LoseSign>};
 }
