@@ -71,8 +71,9 @@ struct Load {
   bool trace = false;                                        ///< Records each function's history.
   std::optional<std::pair<uint32_t, uint32_t>> kept_bodies;  ///< A range of the definitions; the rest are emptied.
   bool print_pipelines = false;
-  bool in_program = false;  ///< Sets the optimiser up as clang and lld do, not as opt does.
-  PIPEDIFF_FIELDS(input, variants, phase, ignored, trace, kept_bodies, print_pipelines, in_program)
+  bool in_program = false;   ///< Sets the optimiser up as clang and lld do, not as opt does.
+  bool is_verified = false;  ///< By an earlier process.
+  PIPEDIFF_FIELDS(input, variants, phase, ignored, trace, kept_bodies, print_pipelines, in_program, is_verified)
 };
 struct BuiltPipeline {
   PassList passes;

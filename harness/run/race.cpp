@@ -206,6 +206,7 @@ class Race {
     const Entrant& first = entrants_[group.entrants[0]];
     Load request{*first.input, {}, first.phase, settings_.ignored, settings_.trace, settings_.kept_bodies};
     request.in_program = settings_.in_program;
+    request.is_verified = first.replay != nullptr;
     for (const size_t entrant : group.entrants) request.variants.push_back(*entrants_[entrant].variant);
     group.loaded = {
         server_of(group.entrants[0])

@@ -86,18 +86,19 @@ void CanonicalIr::list_function(const llvm::Function& function) {
   // Listing the same function again overwrites every entry that matters.
   if (std::exchange(numbered_function_, &function) != &function) defining_lines_.clear();
   uint32_t line = listing_.line_number();
-  body_.clear();
+  size_t size = 0;
   for (const llvm::BasicBlock& block : function) {
     defining_lines_[&block] = line++;
-    body_.push_back(&block);
+    retrace(body_, size++, block);
     for (const llvm::Instruction& instruction : block) {
       if (is_invisible(instruction)) continue;
       if (!instruction.use_empty() || instruction.isUsedByMetadata()) defining_lines_[&instruction] = line;
       ++line;
-      body_.push_back(&instruction);
+      retrace(body_, size++, instruction);
     }
   }
-  for (size_t i = 0; i < body_.size(); ++i) {
+  body_.resize(size);
+  for (size_t i = 0; i < size; ++i) {
     prefetch_ahead(body_, i);
     if (const auto* instruction = dyn_cast<llvm::Instruction>(body_[i])) {
       list_instruction(*instruction);

@@ -6,6 +6,7 @@
 
 #include "worker/canonical_operands.h"
 #include "worker/heap.h"
+#include "worker/walk.h"
 
 namespace pipediff {
 
@@ -23,16 +24,6 @@ inline unsigned raw_bits(const llvm::Value& value) {
     using Value::getSubclassDataFromValue;
   };
   return (value.*&Access::getSubclassDataFromValue)();
-}
-
-/// A walk over a large function waits on memory, and a linked list hides what comes next. `walk` is that list, flat.
-/// Its addresses may be stale.
-inline void prefetch_ahead(llvm::ArrayRef<const llvm::Value*> walk, size_t index) {
-  constexpr size_t distance = 10;
-  if (index + distance >= walk.size()) return;
-  // Operands lie just before their instruction.
-  for (const int offset : {-64, 0, 48})
-    __builtin_prefetch(reinterpret_cast<const char*>(walk[index + distance]) + offset);
 }
 
 class CanonicalIr {
@@ -66,7 +57,7 @@ class CanonicalIr {
   Listing listing_;
   CanonicalOperands operands_{listing_};
   llvm::DenseMap<const llvm::Value*, uint32_t> defining_lines_;
-  std::vector<const llvm::Value*> body_;  ///< The blocks and visible instructions of the function being listed.
+  Walk body_;  ///< The blocks and visible instructions of the function being listed.
   const llvm::Function* numbered_function_ = nullptr;
   llvm::DenseMap<unsigned, Piece> opcodes_, flags_;
   llvm::LLVMContext* context_ = nullptr;

@@ -6,15 +6,13 @@
 
 namespace pipediff {
 
-uint64_t fingerprint(const llvm::Function& function, std::vector<const llvm::Value*>& walk) {
+uint64_t fingerprint(const llvm::Function& function, Walk& walk) {
   size_t index = 0;
   const auto address = [](const void* object) { return reinterpret_cast<uintptr_t>(object); };
   uint64_t hash = mix(address(function.getAttributes().getRawPointer()), function.getLinkage());
   for (const llvm::BasicBlock& block : function) {
     for (const llvm::Instruction& instruction : block) {
-      prefetch_ahead(walk, index);
-      if (index == walk.size()) walk.emplace_back();
-      walk[index++] = &instruction;
+      retrace(walk, index++, instruction);
       uint64_t own = address(&instruction) +
                      (uint64_t{raw_bits(instruction) << 8 | instruction.getRawSubclassOptionalData()} << 40);
       for (const llvm::Value* operand : instruction.operand_values()) own = std::rotl(own, 13) ^ address(operand);

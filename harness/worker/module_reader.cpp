@@ -92,7 +92,7 @@ ReadModule read_module(const Load& request, llvm::LLVMContext& context) {
   if (!request.variants.empty() && request.variants.front().strip_debug) llvm::StripDebugInfo(module);
   if (!options.triple.empty())
     module.setTargetTriple(compat::triple_argument(llvm::Triple(llvm::Triple::normalize(options.triple))));
-  if (const auto broken = options.disable_verify ? std::nullopt : verify(module))
+  if (const auto broken = options.disable_verify || request.is_verified ? std::nullopt : verify(module))
     throw InputError("it is not valid IR; correct this: {}", llvm::StringRef(broken->message).trim().str());
   if (request.kept_bodies) keep_bodies(module, request.kept_bodies->first, request.kept_bodies->second);
   if (request.phase == Phase::optimise)

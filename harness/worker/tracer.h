@@ -39,7 +39,7 @@ class Tracer {
     std::vector<Listing::Lines> listings{1};
     std::multimap<uint32_t, std::string> remarks;
     uint64_t fingerprint = 0;
-    std::vector<const llvm::Value*> walk;
+    Walk walk;
     uint32_t seen_at = 0;
     bool lowered = false;
   };

@@ -116,15 +116,16 @@ def test_a_side_that_varies_is_nondeterministic(pipediff, side, status):
 
 def test_the_second_run_leaves_out_idle_passes_but_for_the_blamed_function(pipediff):
     pipediff.write("a.ll", functions("steady", "victim"))
-    candidate = f"function(record<log>),function(stamp<victim>) {PLUGIN}"
-    module = pipediff.module("a.ll", "-b", "none", "-c", candidate, "--blame")
+    candidate = f"function(record<log>),function(stamp<victim>,dce) {PLUGIN}"
+    module = pipediff.module("a.ll", "-b", "function(dce)", "-c", candidate, "--blame")
     assert [function["first_pass"] for function in module["functions"]] == ["stamp"]
     assert (pipediff.folder / "log").read_text().split() == ["steady", "victim", "victim"]
 
 
 def test_an_idle_pass_that_matters_after_all_makes_no_side_nondeterministic(pipediff):
     pipediff.write("a.ll", functions("steady", "victim"))
-    module = pipediff.module("a.ll", "-b", "none", "-c", f"function(tick),function(stamp<victim>) {PLUGIN}", "--blame")
+    candidate = f"function(tick),function(stamp<victim>,dce) {PLUGIN}"
+    module = pipediff.module("a.ll", "-b", "function(dce)", "-c", candidate, "--blame")
     assert (module["status"], [function["first_pass"] for function in module["functions"]]) == ("differs", ["stamp"])
 
 
