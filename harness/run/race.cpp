@@ -1,13 +1,12 @@
 #include "run/race.h"
 
 #include <algorithm>
-#include <atomic>
 #include <list>
 #include <random>
 
 #include "compare/pipeline_alignment.h"
-#include "run/capacity.h"
 #include "run/counters.h"
+#include "run/later_rounds.h"
 #include "run/standings.h"
 #include "run/trie.h"
 #include "run/watch.h"
@@ -28,7 +27,6 @@ constexpr double seconds_worth_preparing = 0.005;
 constexpr size_t bytes_worth_sharing = 16 << 10;
 
 using Clock = std::chrono::steady_clock;
-constexpr std::chrono::milliseconds loading_llvm(30);
 
 /// Entrants that can share a process.
 struct Group {
@@ -70,7 +68,7 @@ class Race {
     is_only_round_ = settings_.rounds == 1;
     find_common_passes();
     run_round();
-    if (!is_only_round_) run_later_rounds(lined_up - begun, Clock::now() - lined_up);
+    if (!is_only_round_) finish_rounds(lined_up - begun, Clock::now() - lined_up);
     return std::move(finishers_);
   }
 
@@ -123,30 +121,21 @@ class Race {
     while (has_rivals() && rounds_left-- > 0) run_round();
   }
 
-  /// Lanes with nothing else to do take whole rounds, where that repays their lining up.
-  void run_later_rounds(Clock::duration lining_up, Clock::duration one_round) {
+  void finish_rounds(Clock::duration lining_up, Clock::duration one_round) {
     // The passes of the code generator are known only now.
     if (settings_.outputs.code != CodeFormat::none || settings_.outputs.object) find_common_passes();
-    std::atomic<int> rounds_left = settings_.rounds - 1;
-    std::vector<std::vector<Finisher>> helped(fits_on_every_lane() ? own_capacity().cores : 0);
     std::vector<std::optional<SideFailure>> failures;
-    for (const Finisher& finisher : finishers_) failures.push_back(finisher.result.failure);
-    lane_.share(helped.size(), [&](Lane& lane, size_t i) {
-      if (&lane == &lane_)
-        run_rounds(rounds_left);
-      else if ((rounds_left - 1) * one_round > 2 * (lining_up + loading_llvm))
-        helped[i] = Race(lane, entrants_, settings_).help(common_passes_, failures, rounds_left);
-    });
-    run_rounds(rounds_left);
-    for (std::vector<Finisher>& helper : helped) {
-      for (size_t i = 0; i < helper.size(); ++i) {
-        SideResult& result = finishers_[i].result;
-        std::ranges::move(helper[i].result.rounds, std::back_inserter(result.rounds));
-        if (!result.failure) result.failure = std::move(helper[i].result.failure);
-      }
-    }
+    std::ranges::transform(finishers_, std::back_inserter(failures),
+                           [](const Finisher& one) { return one.result.failure; });
+    run_later_rounds(lane_,
+                     {settings_.rounds - 1, lining_up, one_round, [&](std::atomic<int>& left) { run_rounds(left); },
+                      [&](Lane& lane, std::atomic<int>& left) {
+                        return Race(lane, entrants_, settings_).help(common_passes_, failures, left);
+                      }},
+                     finishers_);
   }
 
+  /// Runs later rounds of another lane's race.
   std::vector<Finisher> help(const std::vector<std::vector<bool>>& common_passes,
                              const std::vector<std::optional<SideFailure>>& failures,
                              std::atomic<int>& rounds_left) && {
@@ -157,14 +146,6 @@ class Race {
     line_up();
     run_rounds(rounds_left);
     return std::move(finishers_);
-  }
-
-  /// With room to spare, since no gate has admitted the copies.
-  bool fits_on_every_lane() const {
-    int64_t bytes = 0;
-    for (const Finisher& finisher : finishers_)
-      if (!finisher.result.rounds.empty()) bytes += finisher.result.rounds[0].peak_bytes;
-    return 2 * bytes * own_capacity().cores < own_capacity().memory_bytes;
   }
 
   bool timed() const { return settings_.counter == Counter::cpu_time; }
