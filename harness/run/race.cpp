@@ -16,7 +16,7 @@ namespace {
 
 // Short turns follow the machine's drift closely. A single round gives no interval, so it takes longer, cheaper turns:
 // a tenth of the time so far.
-constexpr int64_t mean_slice = 2'000'000;
+constexpr int64_t mean_slice = 800'000;
 constexpr int64_t shortest_slice_of_single_round = 10'000'000;
 constexpr int64_t longest_slice_of_single_round = 50'000'000;
 
