@@ -109,7 +109,7 @@ std::vector<Cut> cuts_around(Lane& lane, const Variant& variant, const Toolchain
     }
   }
   std::vector<Cut> cuts;
-  cuts.reserve(cuts.size() + by_size.size());
+  cuts.reserve(by_size.size() + 1);
   for (auto& [size, cut] : by_size) cuts.push_back(std::move(cut));
   cuts.push_back(whole);
   return cuts;
