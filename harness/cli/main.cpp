@@ -10,6 +10,7 @@
 #include "compare/bisection.h"
 #include "model/error.h"
 #include "report/text.h"
+#include "run/capacity.h"
 #include "store/interrupt.h"
 
 namespace pipediff {
@@ -103,6 +104,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) try {
   pipediff::handle_interrupts();
+  pipediff::raise_limit_on_open_files();
   return pipediff::run(argc, argv);
 } catch (const std::exception& error) {
   const auto unless_interrupted = pipediff::defer_interrupts();

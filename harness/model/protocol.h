@@ -15,7 +15,8 @@ PIPEDIFF_ENUM(Counter, none, cpu_time, hardware, software, valgrind)
 /// Valgrind's client request that reads the count; valgrind/counter.c answers it.
 constexpr unsigned long valgrind_count_request = ('P' << 24) | ('D' << 16);
 
-/// Makes a copy of the process, which serves the socket sent along. Answer: Forked.
+/// Makes a copy of the process, which serves the socket sent along. Answer: Forked. The copy starts once it has been
+/// sent two files there: one for its Whereabouts, and one for what it prints.
 struct Fork {
   bool keep_stderr = false;
   std::optional<uint64_t> layout_seed;  ///< For a timed copy: takes its page faults now, and shuffles its heap.
@@ -24,19 +25,6 @@ struct Fork {
 struct Forked {
   int pid = 0;
   PIPEDIFF_FIELDS(pid)
-};
-
-/// Waits for a copy that has died or been killed. Answer: Reaped.
-struct Reap {
-  int pid = 0;
-  PIPEDIFF_FIELDS(pid)
-};
-struct Reaped {
-  int wait_status = 0;
-  std::string pass, position, function;  ///< Where it was.
-  double seconds_before_step = 0;        ///< The CPU time that it had used when its last module pass began.
-  std::string messages;                  ///< The end of what it printed.
-  PIPEDIFF_FIELDS(wait_status, pass, position, function, seconds_before_step, messages)
 };
 
 /// Sets LLVM's global options, once in a line of processes. Answer: Configured.
@@ -229,8 +217,8 @@ struct Refusal {
 };
 
 using Request =
-    std::variant<Fork, Reap, Configure, Load, Run, Resume, List, Recall, SnapshotKey, Link, DeriveSamples, Extract>;
-using Reply = std::variant<Refusal, Forked, Reaped, Configured, Loaded, Paused, Finished, Broken, Listings, Histories,
-                           Snapshot, Linked, Extracted>;
+    std::variant<Fork, Configure, Load, Run, Resume, List, Recall, SnapshotKey, Link, DeriveSamples, Extract>;
+using Reply = std::variant<Refusal, Forked, Configured, Loaded, Paused, Finished, Broken, Listings, Histories, Snapshot,
+                           Linked, Extracted>;
 
 }  // namespace pipediff

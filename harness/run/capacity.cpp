@@ -1,5 +1,7 @@
 #include "run/capacity.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
@@ -93,6 +95,14 @@ const Capacity& own_capacity() {
   static const Capacity capacity =
       within_control_groups({static_cast<int>(usable_cores().size()), sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)});
   return capacity;
+}
+
+void raise_limit_on_open_files() {
+  constexpr rlim_t plenty = 1 << 16;  // Children inherit it, and some close every descriptor in turn.
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = std::clamp(plenty, files.rlim_cur, files.rlim_max);
+  setrlimit(RLIMIT_NOFILE, &files);
 }
 
 MemoryGate::MemoryGate(const Capacity& capacity)

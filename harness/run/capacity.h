@@ -21,6 +21,9 @@ Capacity within_control_groups(Capacity machine, const fs::path& root = "/");
 
 const Capacity& own_capacity();
 
+/// Each worker takes three descriptors, and blaming a program keeps a worker for every module of every side.
+void raise_limit_on_open_files();
+
 /// Makes a large module wait until there is memory for it. One that is larger than all there is runs alone.
 class MemoryGate {
  public:

@@ -33,7 +33,6 @@ struct Group {
   std::vector<size_t> entrants;
   Watched loaded;
   Segment trie;
-  bool has_run = false;
 };
 
 /// A process working through one segment.
@@ -105,12 +104,18 @@ class Race {
 
   void run_round() {
     standings_ = {};
-    for (const auto& [group, segment] : starts_) {
-      if (!std::exchange(group->has_run, true) || !parses_each_round()) continue;
-      begin_parse(*group);
-      await_parse(*group);
+    if (std::exchange(has_used_parses_, true) && parses_each_round()) {
+      for (const auto& [group, segment] : starts_) {
+        begin_parse(*group);
+        await_parse(*group);
+      }
     }
-    for (const auto& [group, segment] : starts_) start(*group, *segment, group->loaded, {});
+    for (auto next = starts_.begin(); next != starts_.end(); ++next) {
+      Group& group = *next->first;
+      const bool is_last =
+          std::none_of(next + 1, starts_.end(), [&](const auto& later) { return later.first == &group; });
+      start(group, *next->second, group.loaded, {}, is_last);
+    }
     while (!runners_.empty()) take_turn();
     finished_.clear();
     std::ranges::reverse(starts_);
@@ -153,9 +158,10 @@ class Race {
   /// Sides that cannot share a parse have the module at other addresses. Kept for all rounds, that would be a bias.
   bool parses_each_round() const { return timed() && settings_.rounds > 1 && groups_.size() > 1; }
 
-  /// Whether each parse has only one use. It is all sides or none, since a copy has other pages in memory.
+  /// Whether the last use of a process needs no copy. Measured, it is all sides or none: a copy has other pages in
+  /// memory.
   bool runs_in_place() const {
-    return is_only_round_ &&
+    return settings_.counter == Counter::none ||
            std::ranges::all_of(groups_, [](const Group& group) { return group.trie.branches.empty(); });
   }
 
@@ -263,20 +269,22 @@ class Race {
     }
   }
 
-  /// Returns null if its variants have all failed.
-  Runner* start(Group& group, const Segment& segment, const Watched& parent, const Costs& costs_before) {
+  /// Returns null if its variants have all failed. `is_last` of the segments that start from that parent.
+  Runner* start(Group& group, const Segment& segment, const Watched& parent, const Costs& costs_before, bool is_last) {
     if (std::ranges::all_of(segment.variants, [&](uint32_t variant) {
           return finishers_[group.entrants[variant]].result.failure.has_value();
         }))
       return nullptr;
     Runner& runner = runners_.emplace_back();
-    if (runs_in_place()) {
+    const bool uses_up_parent = is_last && is_only_round_;
+    if (uses_up_parent && runs_in_place()) {
       runner.process = parent.process;
+      runner.inherited_seconds = parent.inherited_seconds;
     } else {
       runner.inherited_seconds = parent.inherited_seconds + parent.process->cpu_seconds();
       const bool prepares = timed() && (settings_.rounds > 1 || runner.inherited_seconds > seconds_worth_preparing);
-      runner.process =
-          parent.process->fork({settings_.keep_stderr, prepares ? std::optional(random_()) : std::nullopt});
+      const Fork request{settings_.keep_stderr, prepares ? std::optional(random_()) : std::nullopt};
+      runner.process = uses_up_parent ? parent.process->fork_and_end(request) : parent.process->fork(request);
     }
     runner.group = &group;
     runner.segment = &segment;
@@ -348,7 +356,8 @@ class Race {
     for (const Segment& branch : runner.segment->branches) branches.push_back(&branch);
     std::ranges::shuffle(branches, random_);
     for (const Segment* branch : branches)
-      if (Runner* next = start(*runner.group, *branch, runner, runner.costs_before)) next->place = runner.place;
+      if (Runner* next = start(*runner.group, *branch, runner, runner.costs_before, branch == branches.back()))
+        next->place = runner.place;
     if (!branches.empty()) return;
 
     for (const uint32_t variant : runner.segment->variants) {
@@ -377,6 +386,7 @@ class Race {
   std::vector<Worker> finished_;
   bool is_first_round_ = true;
   bool is_only_round_ = false;
+  bool has_used_parses_ = false;
   static inline thread_local std::minstd_rand random_{std::random_device()()};
 };
 

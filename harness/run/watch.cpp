@@ -16,25 +16,25 @@ std::optional<std::string> unless_empty(const std::string& text) {
   return text.empty() ? std::nullopt : std::optional(text);
 }
 
-Lost lost(const Watched& watched, const Reaped& reaped, SideFailure failure) {
-  failure.details.pass = unless_empty(reaped.pass);
-  failure.details.position = unless_empty(reaped.position);
-  failure.details.function = unless_empty(reaped.function);
-  return {std::move(failure), watched.inherited_seconds + reaped.seconds_before_step};
+Lost lost(const Watched& watched, const Whereabouts& where, SideFailure failure) {
+  failure.details.pass = unless_empty(where.pass.name.data());
+  failure.details.position = unless_empty(where.pass.position.data());
+  failure.details.function = unless_empty(where.function.data());
+  return {std::move(failure), watched.inherited_seconds + where.seconds_before_step};
 }
 
 Lost died(Watched& watched) {
-  const Reaped reaped = watched.process->end();
-  std::string messages = boost::trim_copy(reaped.messages);
+  Remains remains = watched.process->end();
+  std::string& messages = remains.messages;
   messages.erase(0, messages.size() - std::min(messages.size(), longest_message));
   const auto says = [&](std::string_view words) { return messages.find(words) != std::string::npos; };
-  const bool killed_by_kernel = WIFSIGNALED(reaped.wait_status) && WTERMSIG(reaped.wait_status) == SIGKILL;
+  const bool killed_by_kernel = WIFSIGNALED(remains.wait_status) && WTERMSIG(remains.wait_status) == SIGKILL;
   const Status status = killed_by_kernel || says("out of memory") || says("bad_alloc") ? Status::out_of_memory
                         : says("machine code errors")                                  ? Status::broken
                                                                                        : Status::crash;
   return lost(
-      watched, reaped,
-      {status, {.message = describe_wait_status(reaped.wait_status) + (messages.empty() ? "" : ": " + messages)}});
+      watched, remains.whereabouts,
+      {status, {.message = describe_wait_status(remains.wait_status) + (messages.empty() ? "" : ": " + messages)}});
 }
 
 std::optional<SideFailure> broken_limit(Watched& watched, const Limits& limits) {
@@ -80,7 +80,7 @@ Answer await_answer(std::span<Watched* const> workers, const Limits& limits) {
   while (true) {
     for (Watched* watched : workers)
       if (auto failure = broken_limit(*watched, limits))
-        return {watched, lost(*watched, watched->process->end(), std::move(*failure))};
+        return {watched, lost(*watched, watched->process->end().whereabouts, std::move(*failure))};
     if (poll(sockets.data(), sockets.size(), look_interval.count()) <= 0) continue;
     for (size_t i = 0; i < sockets.size(); ++i)
       if (sockets[i].revents != 0) return {workers[i], read_answer(*workers[i])};

@@ -14,6 +14,9 @@ struct IncomingRequest {
 /// Ends the process when the driver has gone.
 IncomingRequest receive_request();
 
+/// A message that is nothing but a descriptor.
+Descriptor receive_file();
+
 void send_reply(const Reply& reply);
 
 /// For an answer from deep inside LLVM, which cannot be unwound.

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include "worker/children.h"
 #include "worker/connection.h"
+#include "worker/copies.h"
 #include "worker/embedded_bitcode.h"
 #include "worker/heap.h"
 #include "worker/link.h"
@@ -34,8 +34,7 @@ class Server {
     return Refusal{false, error.what()};
   }
 
-  std::optional<Forked> handle(const Fork& request) { return fork_child(request, std::move(attached_)); }
-  static Reaped handle(const Reap& request) { return reap_child(request.pid); }
+  std::optional<Forked> handle(const Fork& request) { return make_copy(request, std::move(attached_)); }
   static Configured handle(const Configure& request) { return configure(request); }
   Loaded handle(const Load& request) {
     // An earlier session is never freed: a process is ended, not tidied.
@@ -64,7 +63,7 @@ int main() {
     fmt::print(stderr, "pipediff-worker is started by pipediff; run that instead\n");
     return 2;
   }
-  die_with_parent();
+  die_with_driver();
   note_heap_start();
   initialise_llvm();
   Server().serve();

@@ -6,7 +6,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringMap.h>
 
-#include "worker/children.h"
+#include "worker/copies.h"
 #include "worker/meter.h"
 #include "worker/odometer.h"
 #include "worker/shortcuts.h"
