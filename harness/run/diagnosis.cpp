@@ -9,7 +9,8 @@ constexpr double verify_each_slowdown = 30;
 
 RaceSettings untimed(const RaceSettings& settings) {
   return {.outputs = {.observation = true, .code = settings.outputs.code, .object = settings.outputs.object},
-          .limits = settings.limits};
+          .limits = settings.limits,
+          .in_program = settings.in_program};
 }
 
 // A crash, too, may only be the victim of invalid IR from an earlier pass.

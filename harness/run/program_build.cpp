@@ -191,11 +191,13 @@ class ProgramBuilder {
     const Loaded& first = build.finished[0].loaded;
     build.recipe.triple = first.triple;
     build.recipe.position_independent = true;
+    const auto target_of = [](const Loaded& module) { return module.triple.empty() ? "no target" : module.triple; };
     for (size_t i = 0; i < build.finished.size(); ++i) {
       const Loaded& module = build.finished[i].loaded;
       if (module.triple.substr(0, module.triple.find('-')) != first.triple.substr(0, first.triple.find('-')))
         return build.fail(fmt::format("'{}' is for {}, but '{}' for {}; a program has one target",
-                                      build.inputs[0]->name, first.triple, build.inputs[i]->name, module.triple));
+                                      build.inputs[0]->name, target_of(first), build.inputs[i]->name,
+                                      target_of(module)));
       build.recipe.position_independent &= module.position_independent;
       build.recipe.uses_cxx |= module.uses_cxx;
       std::set<std::string> names(module.definitions.begin(), module.definitions.end());

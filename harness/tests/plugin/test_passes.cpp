@@ -3,7 +3,7 @@
 //   burn<N>       N rounds of integer work for each function; changes nothing
 //   record<FILE>  appends each function's name to FILE; changes nothing
 //   dump<FILE>    writes the whole module to FILE at its last function; changes nothing
-//   crash, hang, sleep, wait-for-go, eat-memory, hold-memory, break-ir, vary, sneak, lose-sign
+//   crash, hang, sleep, wait-for-go, eat-memory, hold-memory, break-ir, break-relative, vary, sneak, lose-sign
 //                 act on every function, or as in crash<NAME> on that one alone
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -129,6 +129,14 @@ struct BreakIr {
   }
 };
 
+/// Only where the optimiser knew that the code is position-independent.
+struct BreakRelative {
+  static constexpr llvm::StringLiteral spelling = "break-relative";
+  static void act(Function& function) {
+    if (function.getParent()->getFunction("llvm.load.relative.i64") != nullptr) BreakIr::act(function);
+  }
+};
+
 /// Gives other code in each process.
 struct Vary {
   static constexpr llvm::StringLiteral spelling = "vary";
@@ -214,5 +222,5 @@ void register_passes(llvm::PassBuilder& builder) {
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "test-passes", "1",
           register_passes<Burn, Record, RecordCore, CrashElsewhere, Dump, Crash, Hang, Sleep, WaitForGo, EatMemory,
-                          HoldMemory, BreakIr, Vary, Tick, Stamp, Sneak, LoseSign>};
+                          HoldMemory, BreakIr, BreakRelative, Vary, Tick, Stamp, Sneak, LoseSign>};
 }

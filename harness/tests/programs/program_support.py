@@ -98,6 +98,14 @@ Shape *make(int kind) {
 """,
 }
 
+TABLE_OF_STRINGS = {"main.c": """int puts(const char *);
+static const char *name(int n) {
+  switch (n) { case 1: return "one"; case 2: return "two"; case 3: return "three"; case 4: return "four"; }
+  return "many";
+}
+int main(int count, char **words) { return puts(name(count)) < 0; }
+"""}
+
 
 def write_program(pipediff, files):
     """The arguments that name these files, once written, as one program."""

@@ -8,6 +8,7 @@ FILES = {
     "needs.c": "int absent(void);\nint main(void) { return absent(); }\n",
     "again.c": "int main(void) { return 1; }\n",
     "arm.ll": 'target triple = "aarch64-unknown-linux-gnu"\ndefine i32 @other() {\n  ret i32 0\n}\n',
+    "bare.ll": "define i32 @other() {\n  ret i32 0\n}\n",
     "syntax.c": "int main( {\n",
     "abrupt.c": "void _exit(int);\nint main(void) { _exit(0); }\n",
     "reads.c": "int open(const char *, int, ...);\nint main(int n, char **v) { return open(v[1], 0) < 0; }\n",
@@ -34,12 +35,14 @@ def test_programs_that_do_not_link(pipediff, candidate):
         "undefined": 'source = "needs.c"',
         "duplicate": 'source = ["good.c", "again.c"]',
         "mixed": 'source = ["good.c", "arm.ll"]',
+        "bare": 'source = ["good.c", "bare.ll"]',
         "library": 'source = "good.c"\nlink = ["-lno-such-library"]',
         "syntax": 'source = "syntax.c"',
     }, candidate)
     assert "undefined symbol: absent" in messages["undefined"]
     assert "duplicate symbol: main" in messages["duplicate"] and "again.c" in messages["duplicate"]
     assert "aarch64" in messages["mixed"] and "a program has one target" in messages["mixed"]
+    assert "no target" in messages["bare"]
     assert "no-such-library" in messages["library"]
     assert "syntax.c:1" in messages["syntax"]
 

@@ -1,8 +1,8 @@
 """Comparisons of linked programs."""
 import pytest
 
-from program_support import C_PROGRAM, IMPORT, write_program
-from support import PLUGIN, ROOT, by_name, pair
+from program_support import C_PROGRAM, IMPORT, TABLE_OF_STRINGS, write_program
+from support import PLUGIN, PROGRAM, ROOT, by_name, pair, run
 
 TWO_STATICS = {
     "a.c": "__attribute__((noinline)) static int helper(int x) { return x * 7; }\n"
@@ -168,3 +168,18 @@ def test_blame_tells_a_static_from_an_imported_namesake(pipediff, differs, linka
     assert blame["origin"].startswith(origin) and blame["position"].startswith(f"{phase}/loop-unroll-full")
     imports = pipediff.module(*program, "-b", "O2", "-c", baseline)["program"]["imports"]["candidate"]
     assert {"module": "a.c", "function": "helper"} in imports
+
+
+def test_a_failure_is_diagnosed_with_the_optimiser_that_had_it(pipediff):
+    module = pipediff.module(*write_program(pipediff, TABLE_OF_STRINGS), "-b", f"O2 {PLUGIN}",
+                             "-c", "+after=rel-lookup-table-converter:function(break-relative)", status=1)
+    failure = module["failure"]
+    assert (module["status"], failure["pass"], failure["function"]) == ("broken", "break-relative", "main")
+
+
+def test_blame_of_many_modules_is_not_held_to_the_soft_limit_on_open_files(pipediff):
+    files = {f"{i}.c": f"int f{i}(int x) {{ return x * 2; }}\n" for i in range(30)}
+    program = write_program(pipediff, {**files, "main.c": "int main(void) { return 0; }\n"})
+    screen = run("prlimit", "--nofile=40:", PROGRAM, "ab", *program, "-b", "O2", "-c", "+drop=instcombine", "--blame",
+                 "--measure=none").stdout
+    assert "differs in 30 of 31 functions" in screen

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from program_support import C_PROGRAM, CXX_PROGRAM, section, train_with_clang, write_program
+from program_support import C_PROGRAM, CXX_PROGRAM, TABLE_OF_STRINGS, section, train_with_clang, write_program
 from support import run
 
 LANGUAGES = {
@@ -80,15 +80,8 @@ def test_other_builds_have_clangs_code(pipediff, variant, flags):
 
 @pytest.mark.parametrize("variant, flag", [("O2", "-fno-lto"), ("O2 lto=thin", "-flto=thin"), ("O2 lto=full", "-flto")])
 def test_a_table_of_strings_becomes_relative_as_with_clang(pipediff, variant, flag):
-    files = {"main.c": """int puts(const char *);
-static const char *name(int n) {
-  switch (n) { case 1: return "one"; case 2: return "two"; case 3: return "three"; case 4: return "four"; }
-  return "many";
-}
-int main(int count, char **words) { return puts(name(count)) < 0; }
-"""}
-    program = write_program(pipediff, files)
-    run("clang-22", "-O2", flag, "-fuse-ld=lld", *files, "-lm", "-o", "stock")
+    program = write_program(pipediff, TABLE_OF_STRINGS)
+    run("clang-22", "-O2", flag, "-fuse-ld=lld", *TABLE_OF_STRINGS, "-lm", "-o", "stock")
     assert "llvm.load.relative" in pipediff("emit", variant, *program).stdout
     pipediff("emit", variant, *program, "--codegen", "-o", "ours")
     assert section("ours", ".text") == section("stock", ".text")
