@@ -28,9 +28,9 @@ Descriptor open_pipe(const fs::path& path) {
 
 }  // namespace
 
-std::string run_llvm_reduce(const Toolchain& toolchain, const std::string& module,
-                            const std::function<bool()>& has_time,
-                            const std::function<bool(std::string)>& is_interesting) {
+std::string run_llvm_reduce(
+    const Toolchain& toolchain, const std::string& module, const std::function<bool()>& has_time,
+    const std::function<bool(const std::string& trial, const std::string& best)>& is_interesting) {
   const ScratchFolder scratch;
   const fs::path& folder = scratch.path();
   write_file(folder / "input.ll", module, Durability::disposable);
@@ -54,7 +54,7 @@ std::string run_llvm_reduce(const Toolchain& toolchain, const std::string& modul
     if (length <= 0) continue;
     std::string trial = read_file(folder / std::string(line.data(), length - 1));
     const auto [verdict, is_new] = known.try_emplace(content_digest(trial));
-    if (is_new) verdict->second = is_interesting(trial);
+    if (is_new) verdict->second = is_interesting(trial, best);
     if (verdict->second) best = std::move(trial);
     if (write(answers.get(), verdict->second ? "0\n" : "1\n", 2) != 2)
       throw Error("cannot answer llvm-reduce: {}", system_message());

@@ -181,7 +181,7 @@ class Race {
       // Sides that differ in probes have no prefix, and so only the parse to share.
       const bool shares_parse = settings_.rounds > 1 || entrant.input->bytes.size() >= bytes_worth_sharing;
       return std::tuple(&server_of(index), entrant.input.get(), entrant.phase, variant.strip_debug, variant.lto,
-                        shares_parse || variant.probes);
+                        entrant.reused, shares_parse || variant.probes);
     };
     for (size_t i = 0; i < entrants_.size(); ++i) {
       const auto group = std::ranges::find(groups_, key(i), [&](const Group& other) { return key(other.entrants[0]); });
@@ -195,9 +195,13 @@ class Race {
     request.in_program = settings_.in_program;
     request.is_verified = first.replay != nullptr;
     for (const size_t entrant : group.entrants) request.variants.push_back(*entrants_[entrant].variant);
-    group.loaded = {
-        server_of(group.entrants[0])
-            .process->fork({settings_.keep_stderr, parses_each_round() ? std::optional(random_()) : std::nullopt})};
+    if (first.reused != nullptr && *first.reused) {
+      group.loaded = {*first.reused, -(*first.reused)->cpu_seconds()};
+    } else {
+      const Fork fork{settings_.keep_stderr, parses_each_round() ? std::optional(random_()) : std::nullopt};
+      group.loaded = {server_of(group.entrants[0]).process->fork(fork)};
+      if (first.reused != nullptr) *first.reused = group.loaded.process;
+    }
     group.loaded.process->send(request);
   }
 

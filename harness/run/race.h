@@ -12,6 +12,7 @@ struct Entrant {
   std::shared_ptr<const ModuleInput> input;  ///< Entrants share a parse only if they share this.
   Phase phase = Phase::optimise;
   const Replay* replay = nullptr;
+  Worker* reused = nullptr;  ///< To work in, and to keep for the next race. Nothing can be measured there.
 };
 
 struct RaceSettings {

@@ -8,6 +8,7 @@
 #include "run/llvm_reduce.h"
 #include "run/miscompile_trial.h"
 #include "run/module_cuts.h"
+#include "run/sieve.h"
 #include "run/stock_commands.h"
 
 namespace pipediff {
@@ -20,6 +21,14 @@ constexpr double first_hang_limit = 0.25;
 
 // A trial must leave time for the two runs of each side that the reproducer's commands take.
 constexpr double trials_in_reserve = 3;
+
+// A smaller module may send LLVM into a loop. So a trial gets this many times as long as the best one, or these
+// seconds.
+constexpr double slowest_trial = 20;
+constexpr double least_trial_limit = 1;
+
+// A longer trial gains less from the sieve than it loses by running twice.
+constexpr double longest_sieved_trial = 0.03;
 
 // What a trial costs however small the module is, in bytes of IR text.
 constexpr double trial_overhead_bytes = 50'000;
@@ -97,16 +106,20 @@ class Reduction {
     return !out_of_time_;
   }
 
+  RunSettings trial_settings() const {
+    RunSettings settings = settings_;
+    if (seconds_of_best_ && symptom_.status != Status::hang)
+      settings.timeout_seconds = std::min({settings.timeout_seconds, seconds_ - elapsed(),
+                                           std::max(least_trial_limit, slowest_trial * *seconds_of_best_)});
+    return settings;
+  }
+
   bool shows(const std::string& module) {
     if (module.empty()) return false;
-    RunSettings settings = settings_;
-    // A smaller module may send LLVM into a loop.
-    if (seconds_of_best_ && symptom_.status != Status::hang)
-      settings.timeout_seconds = std::min(settings.timeout_seconds, seconds_ - elapsed());
     const double before = elapsed();
     std::optional<std::string> function;
     if (!execution_)
-      function = shows_symptom(lane_, variants_, settings, symptom_, {input_.name, module});
+      function = shows_symptom(lane_, variants_, trial_settings(), symptom_, {input_.name, module});
     else if (execution_->shows({input_.name, module}))
       function = symptom_.function;
     seconds_per_byte_ = (elapsed() - before) / (trial_overhead_bytes + static_cast<double>(module.size()));
@@ -137,9 +150,19 @@ class Reduction {
   }
 
   std::string shrink(const std::string& module) {
-    return run_llvm_reduce(
-        toolchain_, module, [&] { return has_time_for(seconds_of_best_.value()); },
-        [&](const std::string& trial) { return shows(trial); });
+    Sieve sieve([&](const std::string& trial, Pair<Worker>& workers) {
+      return shows_symptom(lane_, variants_, trial_settings(), symptom_, {input_.name, trial}, &workers).has_value();
+    });
+    const auto has_time = [&] { return has_time_for(seconds_of_best_.value()); };
+    const auto is_interesting = [&](const std::string& trial, const std::string& best) {
+      // Only a difference: a failure can depend on the heap, and a time on what is warm.
+      const bool sieves = symptom_.status == Status::differs && seconds_of_best_ < longest_sieved_trial;
+      return (!sieves || sieve.lets_through(trial, best)) && shows(trial);
+    };
+    std::string shrunk = run_llvm_reduce(toolchain_, module, has_time, is_interesting);
+    if (!has_time() || sieve.was_right(shrunk) || !shows(module)) return shrunk;
+    // From the start, since a trial that was wrongly ruled out leads llvm-reduce another way.
+    return run_llvm_reduce(toolchain_, module, has_time, is_interesting);
   }
 
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -78,12 +78,18 @@ std::string describe(const Symptom& symptom) {
 }
 
 std::optional<std::string> shows_symptom(Lane& lane, const Pair<Variant>& variants, const RunSettings& settings,
-                                         const Symptom& symptom, ModuleInput input) {
+                                         const Symptom& symptom, ModuleInput input, Pair<Worker>* reused) {
   const bool is_slow = symptom.status == Status::same;
   const bool generates_code = symptom.stage == Stage::codegen || (is_slow && settings.codegen);
   const auto shared = std::make_shared<const ModuleInput>(std::move(input));
-  const std::vector<Finisher> sides = race_and_diagnose(
-      lane, {{&variants.baseline, shared}, {&variants.candidate, shared}},
+  std::vector<Entrant> entrants{{&variants.baseline, shared}, {&variants.candidate, shared}};
+  if (reused != nullptr) {
+    entrants[0].reused = &reused->baseline;
+    entrants[1].reused = &reused->candidate;
+  }
+  // The pass of a failure matters only where a failure is sought.
+  const std::vector<Finisher> sides = (is_failure(symptom.status) ? race_and_diagnose : race)(
+      lane, entrants,
       {.outputs = {.observation = true, .code = generates_code ? CodeFormat::listing : CodeFormat::none},
        .ignored = settings.ignored,
        .limits = limits_of(settings),
@@ -98,7 +104,10 @@ std::optional<std::string> shows_symptom(Lane& lane, const Pair<Variant>& varian
     return function_if(module.status == symptom.status && module.failure && module.failure->side == symptom.side &&
                        module.failure->pass.value_or("") == symptom.pass);
   }
-  if (baseline.failure || candidate.failure) return std::nullopt;
+  if (baseline.failure || candidate.failure) {
+    if (reused != nullptr) *reused = {};
+    return std::nullopt;
+  }
   if (!is_slow) return still_differs(sides[0], sides[1], symptom);
   return function_if(seconds_in(candidate, symptom.pass) >=
                      std::max(symptom.seconds, 2 * seconds_in(baseline, symptom.pass)));

@@ -28,7 +28,8 @@ Symptom symptom_of_slowness(const CostReport& costs);
 std::string describe(const Symptom& symptom);
 
 /// The function in which the module shows it: the symptom's own, or one that its difference has spread to.
+/// `reused` are workers to try a difference in, and to keep for the next trial.
 std::optional<std::string> shows_symptom(Lane& lane, const Pair<Variant>& variants, const RunSettings& settings,
-                                         const Symptom& symptom, ModuleInput input);
+                                         const Symptom& symptom, ModuleInput input, Pair<Worker>* reused = nullptr);
 
 }  // namespace pipediff

@@ -1,6 +1,7 @@
 """Reduction, and its lit tests under the real lit and FileCheck."""
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -127,3 +128,25 @@ def test_a_reduction_without_the_time_for_a_trial_that_shows_it_says_so(pipediff
     pipediff.write("a.ll", "define internal void @unused() {\n  ret void\n}\n" + functions("f"))
     message = pipediff.error("reduce", "a.ll", "-b", "none", "-c", "globaldce", "--seconds", "0.001", "-o", "small.ll")
     assert "Raise --seconds" in message and not Path("small.ll").exists()
+
+
+def reduced(pipediff, passes):
+    pipediff("reduce", case("late-licm-hoists"), "-b", "none", "-c", f"{passes} {PLUGIN}", "-o", "small.ll")
+    return Path("small.ll").read_text()
+
+
+def test_trials_share_workers(pipediff):
+    reduced(pipediff, "note-process<processes>,instcombine")
+    assert max(Counter(Path("processes").read_text().split()).values()) > 10
+
+
+@pytest.mark.parametrize("passes", ["mark-first", "die-if-used,sneak"])
+def test_state_that_outlives_a_module_changes_no_result(pipediff, passes):
+    assert reduced(pipediff, passes) == reduced(pipediff, "sneak")
+
+
+def test_a_trial_that_hangs_does_not_use_up_the_time(pipediff):
+    pipediff.write("a.ll", "declare void @effect()\ndefine void @f() {\n  call void @effect()\n  ret void\n}")
+    summary = pipediff("reduce", "a.ll", "-b", "none", "-c", f"hang-if-alone,sneak {PLUGIN}", "--timeout", 1000,
+                       "--seconds", 60, "-o", "small.ll").stdout
+    assert "1 of 2 instructions" in summary and "--seconds" not in summary

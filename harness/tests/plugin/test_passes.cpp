@@ -3,7 +3,8 @@
 //   burn<N>       N rounds of integer work for each function; changes nothing
 //   record<FILE>  appends each function's name to FILE; changes nothing
 //   dump<FILE>    writes the whole module to FILE at its last function; changes nothing
-//   crash, hang, sleep, wait-for-go, eat-memory, hold-memory, break-ir, break-relative, vary, sneak, lose-sign
+//   crash, hang, hang-if-alone, sleep, wait-for-go, eat-memory, hold-memory, break-ir, break-relative, vary, sneak,
+//   mark-first, die-if-used, lose-sign
 //                 act on every function, or as in crash<NAME> on that one alone
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -60,6 +61,13 @@ struct RecordCore {
   }
 };
 
+struct RecordProcess {
+  static constexpr llvm::StringLiteral spelling = "note-process";
+  static void observe(Function&, const std::string& file) {
+    std::ofstream(file, std::ios::app) << std::to_string(getpid()) + "\n";
+  }
+};
+
 /// On any other core than the one that it first ran on.
 struct CrashElsewhere {
   static constexpr llvm::StringLiteral spelling = "fail-elsewhere";
@@ -89,6 +97,14 @@ struct Crash {
 struct Hang {
   static constexpr llvm::StringLiteral spelling = "hang";
   static void act(Function&) { spin(UINT64_MAX); }
+};
+
+/// Once the module has no other function, not even a declared one.
+struct HangIfAlone {
+  static constexpr llvm::StringLiteral spelling = "hang-if-alone";
+  static void act(Function& function) {
+    if (function.getParent()->size() == 1) Hang::act(function);
+  }
 };
 
 /// Until there is a file called `go`.
@@ -161,6 +177,25 @@ struct Sneak {
   static void act(Function& function) { store_marker(function, 7); }
 };
 
+bool is_in_first_module_of_process(const Function& function) {
+  static const llvm::Module* const first = function.getParent();
+  return function.getParent() == first;
+}
+
+struct MarkFirst {
+  static constexpr llvm::StringLiteral spelling = "mark-first";
+  static void act(Function& function) {
+    if (is_in_first_module_of_process(function)) store_marker(function, 7);
+  }
+};
+
+struct DieIfUsed {
+  static constexpr llvm::StringLiteral spelling = "die-if-used";
+  static void act(Function& function) {
+    if (!is_in_first_module_of_process(function)) Crash::act(function);
+  }
+};
+
 /// A miscompile that only negative numbers show. Bisection may skip it, as it does real optimisations.
 struct LoseSign {
   static constexpr llvm::StringLiteral spelling = "lose-sign";
@@ -221,6 +256,7 @@ void register_passes(llvm::PassBuilder& builder) {
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "test-passes", "1",
-          register_passes<Burn, Record, RecordCore, CrashElsewhere, Dump, Crash, Hang, Sleep, WaitForGo, EatMemory,
-                          HoldMemory, BreakIr, BreakRelative, Vary, Tick, Stamp, Sneak, LoseSign>};
+          register_passes<Burn, Record, RecordCore, RecordProcess, CrashElsewhere, Dump, Crash, Hang, HangIfAlone,
+                          Sleep, WaitForGo, EatMemory, HoldMemory, BreakIr, BreakRelative, Vary, Tick, Stamp, Sneak,
+                          MarkFirst, DieIfUsed, LoseSign>};
 }
