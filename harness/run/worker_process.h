@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 #include "model/error.h"
 #include "model/protocol.h"
@@ -41,6 +42,7 @@ class WorkerProcess {
   /// For requests that are not expected to fail: a refusal or a death is an Error.
   template <class Answer>
   Answer call(const Request& request, int attached = -1) {
+    const std::scoped_lock lock(calling_);
     send(request, attached);
     return std::get<Answer>(receive_success());
   }
@@ -61,6 +63,7 @@ class WorkerProcess {
   std::shared_ptr<ChildProcess> root_;  ///< Copies are in its process group.
   Descriptor socket_, whereabouts_, messages_;
   int pid_ = -1;
+  std::mutex calling_;  ///< Two threads may fork one server, and must not get each other's copy.
 };
 
 }  // namespace pipediff

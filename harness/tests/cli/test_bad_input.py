@@ -1,4 +1,6 @@
 """A wrong call or a bad input gets exit status 2, and a message with the cause and the remedy."""
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from support import PROBES, by_name, case, functions, run
@@ -101,6 +103,13 @@ def test_damaged_bitcode_is_never_blamed_on_a_side(pipediff):
         pipediff.write(f"corpus/{at}.bc", whole[:at] + b"\xff" * 8 + whole[at + 8:])
     modules = pipediff.ab("corpus", "-b", "none", "-c", "verify", "--memory", 500, status=2)["modules"]
     assert {module["status"] for module in modules} <= {"unreadable", "same"}
+
+
+def test_diff_reads_both_modules_at_once_and_never_accuses_the_good_one(pipediff):
+    pipediff.write("bad.ll", "nonsense")
+    with ThreadPoolExecutor(4) as pool:
+        [message] = set(pool.map(lambda _: pipediff.error("diff", GOOD, "bad.ll"), range(100)))
+    assert "cannot read 'bad.ll'" in message
 
 
 def test_other_commands_refuse_a_bad_module(pipediff):
