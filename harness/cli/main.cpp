@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <array>
+#include <csignal>
 
 #include "cli/command.h"
 #include "cli/completion.h"
@@ -103,6 +104,8 @@ int run(int argc, char** argv) {
 }  // namespace pipediff
 
 int main(int argc, char** argv) try {
+  // If the caller left it ignored, every child would seem to end with status 0.
+  std::signal(SIGCHLD, SIG_DFL);
   pipediff::handle_interrupts();
   pipediff::raise_limit_on_open_files();
   return pipediff::run(argc, argv);

@@ -1,7 +1,7 @@
 """A failure of LLVM is one module's result."""
 import pytest
 
-from support import PLUGIN, by_name, case, functions
+from support import PLUGIN, PROGRAM, by_name, case, functions, run
 
 STOCK = f"O2 {PLUGIN}"
 
@@ -100,3 +100,9 @@ def test_a_failure_is_not_cached(pipediff, corpus):
     (pipediff.folder / "log").unlink()
     pipediff.module(*arguments, status=1)
     assert (pipediff.folder / "log").exists()
+
+
+def test_a_caller_that_ignores_its_children_hides_no_exit_status(corpus):
+    screen = run("env", "--ignore-signal=CHLD", PROGRAM, "ab", corpus, "-b", STOCK, "-c", "+after=gvn@1:crash<victim>",
+                 "--measure=none", status=1).stdout
+    assert "Segmentation fault" in screen
