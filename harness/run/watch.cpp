@@ -4,12 +4,16 @@
 #include <sys/wait.h>
 
 #include <boost/algorithm/string/trim.hpp>
+#include <cmath>
 #include <csignal>
 
 namespace pipediff {
 namespace {
 
-constexpr std::chrono::milliseconds look_interval(25);
+// A look takes the core from the worker. So the next one waits until a limit could have been reached.
+constexpr double longest_look_interval = 0.25;
+constexpr double fastest_growth_in_bytes_a_second = 16e9;
+
 constexpr size_t longest_message = 2000;
 
 std::optional<std::string> unless_empty(const std::string& text) {
@@ -39,15 +43,19 @@ Lost died(Watched& watched) {
 
 std::optional<SideFailure> broken_limit(Watched& watched, const Limits& limits) {
   const auto now = std::chrono::steady_clock::now();
-  if (now - watched.last_look < look_interval) return std::nullopt;
+  if (std::chrono::duration<double>(now - watched.last_look).count() < watched.look_interval) return std::nullopt;
   watched.last_look = now;
   const double seconds = watched.process->cpu_seconds();
   // A deadlock uses no CPU time. Idleness is counted in looks, so that a suspended or starved run is not accused.
   const bool idle = std::exchange(watched.seconds_at_last_look, seconds) == seconds;
-  watched.idle_seconds = idle ? watched.idle_seconds + std::chrono::duration<double>(look_interval).count() : 0;
-  if (watched.inherited_seconds + seconds > limits.seconds || watched.idle_seconds > std::max(limits.seconds, 2.0))
+  watched.idle_seconds = idle ? watched.idle_seconds + watched.look_interval : 0;
+  const double seconds_left = limits.seconds - watched.inherited_seconds - seconds;
+  if (seconds_left < 0 || watched.idle_seconds > std::max(limits.seconds, 2.0))
     return SideFailure{Status::hang, {.message = "still running at the time limit; --timeout raises it"}};
-  if (resident_bytes(watched.process->pid()) > limits.bytes) return out_of_memory(limits);
+  const auto bytes_left = static_cast<double>(limits.bytes - resident_bytes(watched.process->pid()));
+  if (bytes_left < 0) return out_of_memory(limits);
+  watched.look_interval = std::clamp(std::min(seconds_left, bytes_left / fastest_growth_in_bytes_a_second),
+                                     shortest_look_interval, longest_look_interval);
   return std::nullopt;
 }
 
@@ -78,10 +86,13 @@ Answer await_answer(std::span<Watched* const> workers, const Limits& limits) {
   std::vector<pollfd> sockets;
   for (const Watched* watched : workers) sockets.push_back({watched->process->socket(), POLLIN});
   while (true) {
-    for (Watched* watched : workers)
+    double wait = longest_look_interval;
+    for (Watched* watched : workers) {
       if (auto failure = broken_limit(*watched, limits))
         return {watched, lost(*watched, watched->process->end().whereabouts, std::move(*failure))};
-    if (poll(sockets.data(), sockets.size(), look_interval.count()) <= 0) continue;
+      wait = std::min(wait, watched->look_interval);
+    }
+    if (poll(sockets.data(), sockets.size(), static_cast<int>(std::ceil(1000 * wait))) <= 0) continue;
     for (size_t i = 0; i < sockets.size(); ++i)
       if (sockets[i].revents != 0) return {workers[i], read_answer(*workers[i])};
   }

@@ -9,6 +9,8 @@
 
 namespace pipediff {
 
+inline constexpr double shortest_look_interval = 0.025;
+
 /// A worker at its task. Only its own turns count towards the time limit.
 struct Watched {
   Worker process;
@@ -16,6 +18,7 @@ struct Watched {
   double seconds_at_last_look = 0;
   double idle_seconds = 0;
   std::chrono::steady_clock::time_point last_look = std::chrono::steady_clock::now();
+  double look_interval = shortest_look_interval;
 };
 
 struct Lost {
