@@ -158,11 +158,10 @@ class Race {
   /// Sides that cannot share a parse have the module at other addresses. Kept for all rounds, that would be a bias.
   bool parses_each_round() const { return timed() && settings_.rounds > 1 && groups_.size() > 1; }
 
-  /// Whether the last use of a process needs no copy. Measured, it is all sides or none: a copy has other pages in
-  /// memory.
+  /// Whether the sides need no copies. It is all or none: a copy has other pages in memory, and so another time and
+  /// peak.
   bool runs_in_place() const {
-    return settings_.counter == Counter::none ||
-           std::ranges::all_of(groups_, [](const Group& group) { return group.trie.branches.empty(); });
+    return std::ranges::all_of(groups_, [](const Group& group) { return group.trie.branches.empty(); });
   }
 
   bool has_rivals() const {
@@ -348,10 +347,8 @@ class Race {
   }
 
   void finish(Runner& runner, Finished& finished) {
-    // Ending a process is work too, and waits until no side is being timed.
+    // Ending a process is work too, and waits for the end of the round unless a copy takes over its memory.
     if (timed()) finished_.push_back(runner.process);
-    if (finished.costs.peak_bytes > limits_.bytes)
-      return fail(*runner.group, *runner.segment, {out_of_memory(limits_)});
     if (!timed()) finished.costs.peak_bytes = 0;
     append_costs(runner.costs_before, finished.costs);
 

@@ -27,15 +27,23 @@ Lost lost(const Watched& watched, const Whereabouts& where, SideFailure failure)
   return {std::move(failure), watched.inherited_seconds + where.seconds_before_step};
 }
 
+SideFailure out_of_memory(const Limits& limits) {
+  return {Status::out_of_memory,
+          {.message = fmt::format("needs more than {} MiB; --memory raises the limit", limits.bytes >> 20)}};
+}
+
 Lost died(Watched& watched) {
   Remains remains = watched.process->end();
   std::string& messages = remains.messages;
   messages.erase(0, messages.size() - std::min(messages.size(), longest_message));
-  const auto says = [&](std::string_view words) { return messages.find(words) != std::string::npos; };
-  const bool killed_by_kernel = WIFSIGNALED(remains.wait_status) && WTERMSIG(remains.wait_status) == SIGKILL;
-  const Status status = killed_by_kernel || says("out of memory") || says("bad_alloc") ? Status::out_of_memory
-                        : says("machine code errors")                                  ? Status::broken
-                                                                                       : Status::crash;
+  const int signal = WIFSIGNALED(remains.wait_status) ? WTERMSIG(remains.wait_status) : 0;
+  // Only a process that gave up has said why. Other text may be printed IR.
+  const auto says = [&](std::string_view words) {
+    return (signal == 0 || signal == SIGABRT) && messages.find(words) != std::string::npos;
+  };
+  const Status status = signal == SIGKILL || says(": out of memory") || says("std::bad_alloc") ? Status::out_of_memory
+                        : says("machine code errors")                                          ? Status::broken
+                                                                                               : Status::crash;
   return lost(
       watched, remains.whereabouts,
       {status, {.message = describe_wait_status(remains.wait_status) + (messages.empty() ? "" : ": " + messages)}});
@@ -59,7 +67,7 @@ std::optional<SideFailure> broken_limit(Watched& watched, const Limits& limits) 
   return std::nullopt;
 }
 
-std::variant<Reply, Lost> read_answer(Watched& watched) {
+std::variant<Reply, Lost> read_answer(Watched& watched, const Limits& limits) {
   std::optional<Reply> reply = watched.process->receive();
   if (!reply) return died(watched);
   if (const auto* refusal = std::get_if<Refusal>(&*reply)) {
@@ -72,15 +80,13 @@ std::variant<Reply, Lost> read_answer(Watched& watched) {
                   .position = unless_empty(broken->position),
                   .function = unless_empty(broken->function),
                   .message = boost::trim_copy(broken->message.substr(0, longest_message))}}};
+  // The peak may have come between two looks.
+  if (const auto* done = std::get_if<Finished>(&*reply); done != nullptr && done->costs.peak_bytes > limits.bytes)
+    return Lost{out_of_memory(limits)};
   return std::move(*reply);
 }
 
 }  // namespace
-
-SideFailure out_of_memory(const Limits& limits) {
-  return {Status::out_of_memory,
-          {.message = fmt::format("needs more than {} MiB; --memory raises the limit", limits.bytes >> 20)}};
-}
 
 Answer await_answer(std::span<Watched* const> workers, const Limits& limits) {
   std::vector<pollfd> sockets;
@@ -94,7 +100,7 @@ Answer await_answer(std::span<Watched* const> workers, const Limits& limits) {
     }
     if (poll(sockets.data(), sockets.size(), static_cast<int>(std::ceil(1000 * wait))) <= 0) continue;
     for (size_t i = 0; i < sockets.size(); ++i)
-      if (sockets[i].revents != 0) return {workers[i], read_answer(*workers[i])};
+      if (sockets[i].revents != 0) return {workers[i], read_answer(*workers[i], limits)};
   }
 }
 

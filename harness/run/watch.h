@@ -34,6 +34,4 @@ struct Answer {
 /// A Refusal for which the input is at fault, and a Broken, come back as Lost. Any other Refusal is thrown.
 Answer await_answer(std::span<Watched* const> workers, const Limits& limits);
 
-SideFailure out_of_memory(const Limits& limits);
-
 }  // namespace pipediff

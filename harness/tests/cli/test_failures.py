@@ -106,3 +106,16 @@ def test_a_caller_that_ignores_its_children_hides_no_exit_status(corpus):
     screen = run("env", "--ignore-signal=CHLD", PROGRAM, "ab", corpus, "-b", STOCK, "-c", "+after=gvn@1:crash<victim>",
                  "--measure=none", status=1).stdout
     assert "Segmentation fault" in screen
+
+
+@pytest.mark.parametrize("mebibytes", range(12, 28, 2))
+def test_a_tight_limit_on_memory_accuses_neither_of_two_equal_sides(pipediff, mebibytes):
+    module = pipediff.write("a.ll", functions("f"))
+    screen = pipediff("ab", module, "-b", "O2", "-c", "+after=rel-lookup-table-converter:no-op-module",
+                      "--measure=none", "--memory", mebibytes).stdout
+    assert screen.startswith("SAME") or "out-of-memory (both sides)" in screen
+
+
+def test_printed_ir_does_not_make_a_crash_a_lack_of_memory(pipediff):
+    module = pipediff.write("a.ll", functions("victim") + '@text = constant [29 x i8] c"std::bad_alloc: out of memory"')
+    assert pipediff.module(module, "-b", "none", "-c", f"print,function(crash) {PLUGIN}", status=1)["status"] == "crash"
