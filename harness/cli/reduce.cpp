@@ -8,6 +8,7 @@
 #include "report/text.h"
 #include "run/module_cuts.h"
 #include "run/reduction.h"
+#include "run/stock_commands.h"
 #include "run/subject.h"
 #include "run/workspace.h"
 
@@ -90,8 +91,11 @@ class Reduce : public Subcommand {
                 ? *modules[0]
                 : ModuleInput{entry.name,
                               join_modules(oldest_toolchain({variants.baseline, variants.candidate}), modules)};
+        Pair<Variant> tried = variants;
+        if (entry.program && task.symptom.status != Status::miscompile)
+          tried = {as_in_program(lane, variants.baseline, input), as_in_program(lane, variants.candidate, input)};
         summaries[index] =
-            save(reduce(lane, variants, settings.run, task.symptom, input, entry.program.value_or(Program()), seconds),
+            save(reduce(lane, tried, settings.run, task.symptom, input, entry.program.value_or(Program()), seconds),
                  task.file);
       } catch (const Error& error) {
         if (!every_finding_) throw;

@@ -160,9 +160,13 @@ class Reduction {
       return (!sieves || sieve.lets_through(trial, best)) && shows(trial);
     };
     std::string shrunk = run_llvm_reduce(toolchain_, module, has_time, is_interesting);
-    if (!has_time() || sieve.was_right(shrunk) || !shows(module)) return shrunk;
+    if (!has_time() || sieve.was_right(shrunk)) return shrunk;
     // From the start, since a trial that was wrongly ruled out leads llvm-reduce another way.
-    return run_llvm_reduce(toolchain_, module, has_time, is_interesting);
+    std::string shown_in_shrunk = shown_in_;
+    std::string again = run_llvm_reduce(toolchain_, module, has_time, is_interesting);
+    if (!out_of_time_ || again.size() < shrunk.size()) return again;
+    shown_in_ = std::move(shown_in_shrunk);
+    return shrunk;
   }
 
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -10,7 +10,7 @@
 namespace pipediff {
 
 /// State that outlives a module, such as a debug counter, can mislead it. So what it lets through must still be tried
-/// afresh, and its workers must pass a module that is known to be good before they go.
+/// afresh, and workers that are still alive must pass a module that is known to be good before they go.
 class Sieve {
  public:
   /// Starts the workers if there are none, and ends them if one fails.

@@ -22,6 +22,11 @@ std::string tool_name(const Variant& variant, const std::string& name) {
   return variant.llvm.empty() ? name : find_toolchain(variant.llvm).tool(name).string();
 }
 
+bool chooses_relocation_model(const Variant& variant) {
+  return std::ranges::any_of(variant.flags,
+                             [](const std::string& flag) { return flag.starts_with("-relocation-model"); });
+}
+
 CommandChain stock_chain(Lane& lane, const Variant& variant, const ModuleInput& input, bool machine_code) {
   const std::string passes = pipeline_text(lane, variant, input);
   std::vector<std::string> opt{tool_name(variant, "opt"), "%s"};
@@ -40,9 +45,7 @@ CommandChain stock_chain(Lane& lane, const Variant& variant, const ModuleInput& 
   }
   const std::string level = optimisation_level(variant);
   std::vector<std::string> llc{tool_name(variant, "llc"), level == "Os" || level == "Oz" ? "-O2" : "-" + level};
-  const bool chooses_model =
-      std::ranges::any_of(variant.flags, [](const std::string& flag) { return flag.starts_with("-relocation-model"); });
-  if (!chooses_model && input.bytes.find("!\"PIC Level\"") != std::string::npos)
+  if (!chooses_relocation_model(variant) && input.bytes.find("!\"PIC Level\"") != std::string::npos)
     llc.emplace_back("-relocation-model=pic");
   llc.insert(llc.end(), variant.flags.begin(), variant.flags.end());
   return {opt, llc};
@@ -82,6 +85,13 @@ Demonstration demonstrate(Lane& lane, const Variant& variant, const std::string&
     return demonstration;
   demonstration.commands = our_own.commands;
   return demonstration;
+}
+
+Variant as_in_program(Lane& lane, const Variant& variant, const ModuleInput& input) {
+  const Loaded loaded = lane.server(variant).process->fork()->call<Loaded>(Load{input, {variant}});
+  return loaded.position_independent && !chooses_relocation_model(variant)
+             ? parse_variant("+-relocation-model=pic", &variant)
+             : variant;
 }
 
 }  // namespace pipediff

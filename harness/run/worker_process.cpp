@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/trim.hpp>
+#include <cerrno>
 #include <csignal>
 #include <ctime>
 
@@ -19,7 +20,8 @@ namespace {
 constexpr off_t kept_message_bytes = 8192;
 
 [[noreturn]] void refuse_connection() {
-  throw Error("cannot connect to a worker: {}; try a smaller -j", system_message());
+  const char* remedy = errno == EMFILE ? "raise `ulimit -Hn`, or try" : "try";
+  throw Error("cannot connect to a worker: {}; {} a smaller -j", system_message(), remedy);
 }
 
 Descriptor memory_file(const char* name, off_t size) {
