@@ -1,7 +1,4 @@
 """Comparisons of linked programs."""
-import re
-import shlex
-
 import pytest
 
 from program_support import C_PROGRAM, IMPORT, TABLE_OF_STRINGS, write_program
@@ -174,19 +171,20 @@ def test_blame_tells_a_static_from_an_imported_namesake(pipediff, differs, linka
 
 
 def test_a_failure_is_diagnosed_and_reduced_with_the_optimiser_that_had_it(pipediff):
-    arguments = (*write_program(pipediff, TABLE_OF_STRINGS), "-b", f"O2 {PLUGIN}",
-                 "-c", "+after=rel-lookup-table-converter:function(break-relative)")
+    candidate = ("-c", "+after=rel-lookup-table-converter:function(break-relative)")
+    arguments = (*write_program(pipediff, TABLE_OF_STRINGS), "-b", f"O2 {PLUGIN}", *candidate)
     module = pipediff.module(*arguments, status=1)
     failure = module["failure"]
     assert (module["status"], failure["pass"], failure["function"]) == ("broken", "break-relative", "main")
-    summary = pipediff("reduce", *arguments, "--seconds", 3, "-o", "small.ll").stdout
-    command = shlex.split(re.search("candidate: (opt .*)", summary)[1])
-    assert "does not dominate" in run("opt-22", *command[1:], status=None).stderr
+    assert "-relocation-model=pic" in pipediff("reduce", *arguments, "--seconds", 3, "-o", "small.ll").stdout
+    small = pipediff.module("small.ll", "-b", f"O2 {PLUGIN} -relocation-model=pic", *candidate, status=1)
+    assert (small["status"], small["failure"]["pass"]) == ("broken", "break-relative")
 
 
 def test_blame_of_many_modules_is_not_held_to_the_soft_limit_on_open_files(pipediff):
     files = {f"{i}.c": f"int f{i}(int x) {{ return x * 2; }}\n" for i in range(30)}
     program = write_program(pipediff, {**files, "main.c": "int main(void) { return 0; }\n"})
-    command = (PROGRAM, "ab", *program, "-b", "O2", "-c", "+drop=instcombine", "--blame", "--measure=none", "--no-cache")
+    command = (PROGRAM, "ab", *program, "-b", "O2", "-c", "+drop=instcombine", "--blame", "--measure=none",
+               "--no-cache")
     assert "differs in 30 of 31 functions" in run("prlimit", "--nofile=40:", *command).stdout
     assert "ulimit -Hn" in run("prlimit", "--nofile=100:100", *command, status=2).stderr
