@@ -30,6 +30,8 @@ class Lane {
   /// root, with other addresses and hash seeds.
   const Server& server(const Variant& variant, Counter counter = Counter::none, bool fresh = false);
 
+  bool has_loaded_llvm() const { return !roots_.empty(); }
+
   /// Ends the servers for flags that will not be used again.
   void retire(const Variant& variant);
 

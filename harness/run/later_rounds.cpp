@@ -7,7 +7,9 @@
 namespace pipediff {
 namespace {
 
-constexpr std::chrono::milliseconds loading_llvm(30);
+using namespace std::chrono_literals;
+
+constexpr auto loading_llvm = 30ms;
 
 /// With room to spare, since no gate has admitted the copies.
 bool fits_on_every_lane(const std::vector<Finisher>& finishers) {
@@ -21,12 +23,14 @@ bool fits_on_every_lane(const std::vector<Finisher>& finishers) {
 
 void run_later_rounds(Lane& lane, const LaterRounds& rounds, std::vector<Finisher>& finishers) {
   std::atomic<int> left = rounds.count;
-  const auto repays_lining_up = [&] { return (left - 1) * rounds.one_round > 2 * (rounds.lining_up + loading_llvm); };
+  const auto repays_lining_up = [&](const Lane& helper) {
+    return (left - 1) * rounds.one_round > 2 * (rounds.lining_up + (helper.has_loaded_llvm() ? 0ms : loading_llvm));
+  };
   std::vector<std::vector<Finisher>> helpers(fits_on_every_lane(finishers) ? own_capacity().cores : 0);
   lane.share(helpers.size(), [&](Lane& taker, size_t i) {
     if (&taker == &lane)
       rounds.run_here(left);
-    else if (repays_lining_up())
+    else if (repays_lining_up(taker))
       helpers[i] = rounds.run_elsewhere(taker, left);
   });
   rounds.run_here(left);
