@@ -187,10 +187,10 @@ class ExperimentRun {
     std::once_flag begun;
     const std::future<void> lone_source = compile_lone_source();
     sweep(plans_[0]->name, [&](Lane& lane, size_t place) {
-      // Rather than wait idly for the first lane. A lone module's later rounds need a second one.
+      // A second lane gets ready to take a lone module's later rounds.
       lane.share(order_.size() == 1 && timed() && rounds > 2 && !lone_source.valid() ? 2 : 0,
                  [&](Lane& taker, size_t) { taker.server(experiment_.variants[0]); });
-      lane.server(experiment_.variants[0]);
+      lane.server(experiment_.variants[0]);  // Rather than wait idly for the first lane.
       std::call_once(begun, [&] { begin(lane); });
       if (lone_source.valid()) lone_source.wait();
       if (collector_.resumed().contains(static_cast<int64_t>(place))) return;

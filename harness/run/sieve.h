@@ -1,5 +1,5 @@
-// Rules out most trials of a reduction in workers that have run trials before. For a small module that is several times
-// as fast as in fresh ones, which fault in all of LLVM's code again.
+// Rules out most trials of a reduction in workers that have run trials before. For a small module, much of a fresh
+// worker's time goes to faulting in LLVM's code again.
 #pragma once
 
 #include <functional>
